@@ -1,0 +1,112 @@
+"""What passes between the steps of extraction. Nothing here touches the database."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal, Protocol
+from uuid import UUID
+
+from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
+
+
+@dataclass(frozen=True)
+class Person:
+    id: UUID
+    name: str
+    pronouns: str = ""  # "he", "she", "they", or unknown
+    date_of_birth: date | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A message, or a passage of a document. Only a parent's unread turn can be the source of a fact."""
+
+    role: Literal["user", "assistant"]
+    text: str
+    said_at: datetime
+    unread: bool
+    heading: str = ""  # the section of a document that the passage stands under
+
+
+@dataclass(frozen=True)
+class Known:
+    """One of the child's memories."""
+
+    id: UUID
+    category: Category
+    fact: str
+    status: Status
+    key: str
+    confirmed_at: datetime
+
+
+@dataclass(frozen=True)
+class Window:
+    """All that an extractor is shown."""
+
+    child: Person
+    turns: tuple[Turn, ...]
+    siblings: tuple[Person, ...] = ()
+    known: tuple[Known, ...] = ()
+    content_type: ContentType = ContentType.CONVERSATION
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A fact as an extractor offers it. No field is trusted until it has been screened."""
+
+    fact: str
+    category: str
+    quote: str
+    confidence: float
+    status: str = "current"  # or "pending", or "ended"
+    turn: int | None = None  # index into `Window.turns`, if the extractor knows it
+    about: str = ""  # empty for the child; otherwise a sibling's name, or "other"
+    replaces: tuple[int, ...] = ()  # indexes into `Window.known`
+    key: str = ""
+    extracted_type: str = ""
+
+
+@dataclass(frozen=True)
+class Extraction:
+    proposals: list[Proposal] = field(default_factory=list)
+    tokens: int = 0
+
+
+class Extractor(Protocol):
+    def propose(self, window: Window) -> Extraction: ...
+
+
+class ExtractorUnavailableError(Exception):
+    """An outage. It is no fault of the window, so it is retried until it ends."""
+
+
+class WindowFailedError(Exception):
+    """The extractor answered this window with a refusal, rubbish or half an answer."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A screened fact: stored if nothing is in `doubt`, otherwise put to the parent."""
+
+    fact: str
+    category: Category
+    status: Status
+    key: str
+    confidence: float
+    said_at: datetime
+    quote: str = ""
+    turn: int = 0
+    ended: bool = False  # it says that something has stopped, or was never so
+    pinned: bool = False
+    replaces: tuple[UUID, ...] = ()  # what the extractor says it replaces; reconciling checks this
+    extracted_type: ExtractedType | None = None
+    raw_category: CandidateCategory = CandidateCategory.FACT
+    doubt: Doubt | None = None
+    sibling_id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class Rejection:
+    reason: Refusal
+    turn: int | None = None
+    raw_category: CandidateCategory = CandidateCategory.FACT
