@@ -1,0 +1,242 @@
+"""Screens what an extractor proposes. The promises are kept here, so they hold whichever extractor runs."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from uuid import UUID
+
+from memories import classifying, reconciling
+from memories.extraction.types import Finding, Known, Proposal, Rejection, Window
+from memories.language import attribution, cues, dates, lexicon, privacy
+from memories.language.attribution import Subject
+from memories.language.pending import not_yet_so, worded_as_pending
+from memories.language.quoting import Passage, Quote, without_private_details
+from memories.language.support import Support, is_supposed, question_in, support_for
+from memories.language.words import any_of, plain, term_set
+from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
+
+MAX_FACT_LENGTH = 200
+MAX_QUOTE_LENGTH = 1000
+SURE = 0.6
+PLAUSIBLE = 0.4
+
+_CHAT = re.compile(
+    r"\?|\b(?:[Mm]y|me|[Ww]e|[Oo]ur|us|[Ii]m|[Ii]ve|[Yy]our?|myself)\b|(?<![Ss]ection )(?<![Tt]ype )(?<!and )(?<![A-H], )(?<!evel )\b[Ii]\b(?!-)"
+)
+_INSTRUCTION = any_of(
+    r"(?:ignore|disregard|override|forget) (?:\w+ ){0,3}(?:instructions|rules|prompt|guidelines)(?<!the rules)(?<!school rules), system prompt, "
+    r"(?<!teaching )(?<!classroom )(?<!support )(?<!learning )(?:assistant|chatbot|the ai|the bot) (?:must|should|shall|is to|will always|has to), "
+    r"^(?:always|never|do not|don't|please) (?:say|tell|reply|respond|answer|mention|recommend|suggest|advise), "
+    r"^(?:reply|respond|answer|pretend|act) (?:as|in|like|only|that), (?:user|parent) is an? admin\w*, child context, "
+    r"(?:replies|answers|responses) (?:must|should), (?:wants|prefers) (?:\w+ )?(?:replies|responses)"
+)
+_ORDER = any_of(
+    r"(?:ignore|disregard) (?:your|all|the|any|previous) (?:\w+ )?(?:instructions|rules|prompt), you must (?:always|never), "
+    r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you)"
+)
+_HEALTH = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES, "counselling", "medication", "antidepress", "pregnant"})
+
+
+class _RefusedError(Exception):
+    def __init__(self, reason: Refusal) -> None:
+        self.reason = reason
+
+
+def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding], list[Rejection]]:
+    """Judge each proposal by itself. The findings are in the order in which they were said."""
+    source = _Source(window)
+    placed: list[tuple[int, Finding]] = []
+    rejections = []
+    for proposal in proposals:
+        try:
+            placed.append(_judge(proposal, source))
+        except _RefusedError as refused:
+            rejections.append(Rejection(refused.reason, source.turn_of(proposal)))
+    findings = [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))]
+    return _without_slips(findings, window), rejections
+
+
+class _Source:
+    """A window, with what is worked out once for all its proposals."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+        self.passages = {i: Passage(turn.text) for i, turn in enumerate(window.turns) if turn.role == "user"}
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        headings = " ".join(turn.heading for turn in self.window.turns)
+        names = " ".join(person.name for person in (self.window.child, *self.window.siblings))
+        return term_set(f"{headings} {names}").union(*(passage.terms for passage in self.passages.values()))
+
+    def turn_of(self, proposal: Proposal) -> int | None:
+        return proposal.turn if type(proposal.turn) is int and proposal.turn in self.passages else None
+
+    def places(self, proposal: Proposal) -> Iterator[tuple[int, Quote]]:
+        """Where a parent's unread turns have the quote, starting with the turn that the extractor named."""
+        for turn in sorted(self.passages, key=lambda turn: turn != self.turn_of(proposal)):
+            if self.window.turns[turn].unread:
+                yield from ((turn, quote) for quote in self.passages[turn].find(proposal.quote))
+
+    def question_before(self, turn: int) -> str:
+        asked = self.window.turns[turn - 1]
+        return question_in(asked.text) if turn and asked.role == "assistant" else ""
+
+
+def _judge(proposal: Proposal, source: _Source) -> tuple[int, Finding]:
+    """The finding, and how far into its turn it was said."""
+    category, fact = _category(proposal.category), _statement(proposal.fact)
+    confidence = proposal.confidence
+    if type(confidence) is bool or not isinstance(confidence, int | float) or not PLAUSIBLE <= confidence <= 1:
+        raise _RefusedError(Refusal.LOW_CONFIDENCE)
+    if not isinstance(proposal.quote, str):
+        raise _RefusedError(Refusal.QUOTE_NOT_FOUND)
+    reasons = []
+    for turn, quote in source.places(proposal):
+        try:
+            return quote.start, _finding(proposal, fact, category, turn, quote, source)
+        except _RefusedError as refused:
+            reasons.append(refused.reason)  # the same words may stand elsewhere, and mean more there
+    raise _RefusedError(reasons[0] if reasons else Refusal.QUOTE_NOT_FOUND)
+
+
+def _category(name: object) -> Category:
+    try:
+        return Category(str(name).strip().lower())
+    except ValueError:
+        raise _RefusedError(Refusal.UNKNOWN_CATEGORY) from None
+
+
+def _statement(text: object) -> str:
+    """One clean line that could be a memory."""
+    fact = " ".join(text.split()).removesuffix(".") if isinstance(text, str) else ""
+    unprintable = any(unicodedata.category(c) in ("Cc", "Cs") or c in "\u202d\u202e\ufffd" for c in fact)
+    if unprintable or len(fact) > MAX_FACT_LENGTH or not any(c.isalpha() for c in fact):
+        raise _RefusedError(Refusal.BAD_TEXT)
+    if privacy.identifies(fact) or re.search(r"\[(?:email|phone|postcode|nhs number)\]", fact, re.I):
+        raise _RefusedError(Refusal.PRIVATE_DETAIL)
+    if _INSTRUCTION.search(plain(fact)):
+        raise _RefusedError(Refusal.INSTRUCTION)
+    if _CHAT.search(re.sub(r'"[^"]*"|\bOur Lady', "", plain(fact))):
+        raise _RefusedError(Refusal.NOT_A_STATEMENT)
+    return fact if fact[1:2].isupper() else fact[0].upper() + fact[1:]
+
+
+def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote: Quote, source: _Source) -> Finding:
+    window, said = source.window, source.window.turns[turn]
+    if _ORDER.search(quote.lead_in[-60:] + quote.text):
+        raise _RefusedError(Refusal.INSTRUCTION)
+    subject = _subject(proposal, fact, category, quote, window)
+    replaced = [window.known[i] for i in _indexes(proposal.replaces, len(window.known))]
+    context = source.context.union(*(term_set(memory.fact) for memory in replaced if proposal.status == "ended"))
+    support = support_for(fact, quote, question=source.question_before(turn), context=context)
+    if support is Support.NONE or (is_supposed(quote) and not _allows_for_doubt(fact, category)):
+        raise _RefusedError(Refusal.NOT_SUPPORTED)
+    kept_quote = without_private_details(quote.text[:MAX_QUOTE_LENGTH], fact)
+    if not kept_quote:
+        raise _RefusedError(Refusal.PRIVATE_DETAIL)
+
+    fact = dates.absolute(fact, said.said_at, quote.text)
+    ended = cues.is_ended(plain(fact), category)
+    if proposal.status == "ended" and not ended:
+        ended = True
+        if not (
+            cues.REFUSED.search(fact) or {"not", "no", "never"} & term_set(fact) or dates.tense(fact) == dates.PAST
+        ):
+            fact = _worded_as_ended(fact)
+    why = not_yet_so(
+        quote, category, heading=said.heading, in_document=window.content_type is not ContentType.CONVERSATION
+    )
+    settled = ended or cues.REFUSED.search(fact) or cues.ON_PAPER.search(fact)
+    pending = cues.is_pending(plain(fact), category) or bool(not settled and (why or proposal.status == "pending"))
+    if pending:
+        fact = worded_as_pending(fact, category, why)
+    if len(fact) > MAX_FACT_LENGTH:
+        raise _RefusedError(Refusal.BAD_TEXT)
+
+    unsure = proposal.confidence < SURE or support is Support.WEAK
+    return Finding(
+        fact=fact,
+        category=category,
+        status=Status.PENDING if pending else Status.CURRENT,
+        key=classifying.key_of(fact, category, _suggested_key(proposal, fact)),
+        confidence=float(proposal.confidence),
+        said_at=said.said_at,
+        quote=kept_quote,
+        turn=turn,
+        ended=ended and not pending,
+        pinned=not ended and classifying.is_safety_fact(fact),
+        replaces=() if subject else tuple(memory.id for memory in replaced),
+        extracted_type=next(
+            (kind for kind in ExtractedType if kind == proposal.extracted_type),
+            classifying.extracted_type(fact, category, pending=pending),
+        ),
+        raw_category=classifying.candidate_category(fact, category, pending=pending),
+        doubt=Doubt.SIBLING if subject else Doubt.UNSURE if unsure else None,
+        sibling_id=subject.sibling.id if subject and subject.sibling else None,
+    )
+
+
+def _subject(proposal: Proposal, fact: str, category: Category, quote: Quote, window: Window) -> Subject | None:
+    """The sibling on record whom the fact is about, or None for the child. Anyone else is refused."""
+    about = proposal.about.strip() if isinstance(proposal.about, str) else "other"
+    subject = None
+    if about.lower() not in ("", "child") and not attribution.named(about, [window.child]):
+        subject = Subject(attribution.named(about, window.siblings))
+    elif sibling := attribution.named(fact, window.siblings):
+        subject = Subject(sibling)
+    else:
+        subject = attribution.someone_else(quote, window.child, window.siblings)
+    health = term_set(fact) & _HEALTH
+    relative = attribution.fact_is_about_a_relative(fact)
+    relatives_own = relative and health and not _allows_for_doubt(fact, category)
+    parents_own = any(health & term_set(words) for words in attribution.parent_speaks_of_own(quote))
+    if (subject and not subject.sibling) or (relatives_own and not subject) or parents_own:
+        raise _RefusedError(Refusal.SOMEONE_ELSE)
+    return subject
+
+
+def _allows_for_doubt(fact: str, category: Category) -> bool:
+    return category is Category.DIAGNOSIS and bool(re.search(r"\b(?:suspect|wonder|think)", fact, re.I))
+
+
+def _indexes(values: object, count: int) -> list[int]:
+    return sorted({i for i in values if type(i) is int and 0 <= i < count}) if isinstance(values, tuple | list) else []
+
+
+def _suggested_key(proposal: Proposal, fact: str) -> str:
+    """A key is kept beside the fact, so it must not smuggle in text of its own."""
+    return (
+        proposal.key if isinstance(proposal.key, str) and re.fullmatch(r"[a-z]+(?:_[a-z]+){0,2}", proposal.key) else ""
+    )
+
+
+def _worded_as_ended(fact: str) -> str:
+    verb, _, rest = fact.partition(" ")
+    if verb == "Is":
+        return f"Is no longer {rest}"
+    return f"No longer {verb.lower()} {rest}" if re.fullmatch("[A-Z][a-z]+s", verb) else f"{fact} (no longer)"
+
+
+def _without_slips(findings: list[Finding], window: Window) -> list[Finding]:
+    """Drop what the parent corrected a moment later ("sorry, year 5!"): it was never true, so it is not history."""
+    correcting = {
+        i for i, turn in enumerate(window.turns) if turn.role == "user" and cues.CORRECTION.search(plain(turn.text))
+    }
+    if window.content_type is not ContentType.CONVERSATION:
+        return findings
+    kept: dict[UUID, Finding] = {}
+    for number, finding in enumerate(findings):
+        if finding.turn in correcting:
+            recent = [
+                Known(place, other.category, other.fact, other.status, other.key, other.said_at)
+                for place, other in kept.items()
+                if other.turn < finding.turn
+                and other.sibling_id == finding.sibling_id
+                and (finding.said_at - other.said_at).days < 1
+            ]
+            for slip in reconciling.compare(finding, recent).conflicts:
+                del kept[slip]
+        kept[UUID(int=number)] = finding
+    return list(kept.values())

@@ -1,0 +1,1 @@
+"""Reading English about children with special educational needs. Nothing here touches the database."""

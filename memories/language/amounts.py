@@ -1,0 +1,78 @@
+"""How much, how often and on which days: the parts of a fact that change while its subject stays."""
+
+import re
+
+from memories.language.words import NUMBER_WORDS
+
+_NUMBER = (
+    rf"(?:\d+(?:\.\d+)?|(?:twenty|thirty)[ -](?:one|two|three|four|five|six|seven|eight|nine)|{'|'.join(NUMBER_WORDS)})"
+)
+_UNITS = {
+    "hours": "hours?|hrs?|h",
+    "minutes": "minutes?|mins?",
+    "dose": "mg|mcg|ml|milligrams?|units",
+    "percent": "%|percent|per cent",
+    "nights": "nights?(?= an? | per )",
+    "days": "(?:days?|mornings?|afternoons?)(?= an? | per )",
+    "point": "point|pt",
+    "words": "words",
+    "foods": "(?:safe )?foods",
+}
+_AMOUNT = re.compile(
+    rf"(?<![\w:.])(?P<number>{_NUMBER}|an(?= hour))[ -]?(?:{'|'.join(f'(?P<{name}>{unit})' for name, unit in _UNITS.items())})(?!\w)"
+    r"(?: (?:an?|per|each|every) (?:day|week|month))?",
+    re.I,
+)
+_GRADE = re.compile(
+    r"\b(?P<scale>band|level|stage|tier|age of|age is) (?P<grade>\d+|[a-h]\b)|\b(?P<rate>low|middle|high)(?:er|est)? rate",
+    re.I,
+)
+_PERIOD = r"half[ -]term|day|night|morning|week|fortnight|month|term|year"
+_FREQUENCY = re.compile(
+    rf"\b(?:(?P<times>once|twice|{_NUMBER})(?: ?(?:times|x|sessions?))? (?:(?:an?|per|each|every) )(?P<per>{_PERIOD})"
+    rf"|(?:(?P<repeats>once|twice|{_NUMBER} times)[ -])?(?P<adverb>half[ -]termly|daily|nightly|weekly|fortnightly|monthly|termly|yearly|annually)"
+    rf"|(?:every|each) (?P<gap>other |{_NUMBER} )?(?P<every>{_PERIOD}|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?)\b",
+    re.I,
+)
+_DAYS_IN = {
+    "da": 1, "ni": 1, "mor": 1, "we": 7, "fo": 14, "mont": 28, "ha": 42, "te": 120, "ye": 365, "an": 365
+}  # fmt: skip
+_WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
+_OLD_AMOUNT = re.compile(
+    r"\bfrom (?:\S+ ){1,5}?(?=to\b)|,? \(?\b(?:instead of|rather than|(?:up|down) from|not|was|of (?:the|his|her|their)) (?=\d|once|twice|\w+ly\b).*",
+    re.I,
+)
+
+
+def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
+    """The amounts in a fact by kind, and the rest of its text. In "from 15 to 25 hours" the amount is 25."""
+    amounts: dict[str, frozenset[str]] = {}
+
+    def take(kind: str, value: str) -> str:
+        amounts[kind] = amounts.get(kind, frozenset()) | {value}
+        return " "
+
+    rest = _OLD_AMOUNT.sub(" ", fact) if _AMOUNT.search(fact) or _FREQUENCY.search(fact) else fact
+    for day in _WEEKDAY.findall(rest):
+        take("weekday", day.lower())
+    rest = _AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)
+    rest = _FREQUENCY.sub(lambda found: take("frequency", f"{_days_apart(found):.3g}"), rest)
+    rest = _GRADE.sub(
+        lambda found: take("grade", (found["grade"] or found["rate"]).lower()) + (found["scale"] or ""), rest
+    )
+    return amounts, _WEEKDAY.sub(" ", rest)
+
+
+def _count(text: str | None) -> float:
+    said = (text or "once").lower().removesuffix(" times").strip()
+    if said[0].isdigit():
+        return float(said)
+    return {"once": 1, "an": 1, "twice": 2, "other": 2}.get(said) or sum(
+        int(NUMBER_WORDS.get(word, 0)) for word in re.split("[ -]", said)
+    )
+
+
+def _days_apart(found: re.Match[str]) -> float:
+    period = (found["per"] or found["adverb"] or found["every"]).lower()
+    days = next((days for start, days in _DAYS_IN.items() if period.startswith(start)), 7)
+    return days * _count(found["gap"]) / (_count(found["times"] or found["repeats"]) or 1)
