@@ -1,0 +1,93 @@
+"""The little English grammar that wording needs. Open classes of words come from the training text."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+
+from memories.extraction.builtin.tagger import WEIGHTS
+from memories.language.words import NUMBER_WORDS
+
+_USAGE = json.loads((WEIGHTS / "usage.json").read_text("utf-8"))
+SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
+
+# Pieces of regular expressions.
+MODAL = r"(?:can|cannot|could|will|would|should|shall|must|might|may)"
+AUXILIARY = rf"(?:is|are|am|was|were|has|have|had|does|do|did|{MODAL})"
+ADVERB = (
+    r"(?:(?!(?:fami|dai|week|fortnight|month|term|ear|Ju|app|re|supp|bul|love|friend|lone|sil)ly)[a-z]+ly"
+    r"|just|still|also|always|never|often|now|sometimes|already|even|then|both|all|no longer|only|ever)"
+)
+PREPOSITION = (
+    r"(?:in|on|at|for|since|from|until|till|by|with|without|during|after|before|to|about|of|under|over|into|through)"
+)
+NUMBER = rf"(?:\d[\d.,]*|{'|'.join(NUMBER_WORDS)})"
+TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Doctor)"
+
+_IRREGULAR_PAST = (
+    "agreed became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid "
+    "kept knew left lost made met paid put ran rang said sat saw sent slept spent spoke stood swam taught thought threw "
+    "told took went withdrew woke won wore wrote"
+)
+_NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
+FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split()} - _NOT_VERBS)
+PLAIN_VERBS = frozenset({*_USAGE["plain_verbs"]} - FINITE_VERBS)
+_THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_SUBORDINATE = re.compile(
+    r"\b(?:that|which|who|when|whenever|if|because|as|so|since|until|after|before|where|while|but|and|he|she|they|it)\b|[,;(]"
+)
+
+Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+
+
+def rules(*pairs: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[Rule]:
+    return [(re.compile(pattern, re.I), replacement) for pattern, replacement in pairs]
+
+
+def rewrite(text: str, table: Iterable[Rule]) -> str:
+    """Apply each rule in turn, wherever it fits."""
+    for pattern, replacement in table:
+        text = pattern.sub(replacement, text)
+    return " ".join(text.split())
+
+
+def third_person(verb: str) -> str:
+    """ "sleep" becomes "sleeps". A verb that needs no change, or a word that is no verb, is left as it is."""
+    if verb in _THIRD_PERSON or verb not in PLAIN_VERBS:
+        return _THIRD_PERSON.get(verb, verb)
+    if re.search(r"[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if re.search(r"(?:s|sh|ch|x|z)$", verb) else f"{verb}s"
+
+
+def is_verb(word: str) -> bool:
+    """Whether the word can be a sentence's main verb."""
+    return word in FINITE_VERBS or bool(re.fullmatch(AUXILIARY, word))
+
+
+def opens_with_verb(text: str) -> bool:
+    first, _, rest = re.sub(rf"^(?:{ADVERB} )+", "", text[:1].lower() + text[1:]).partition(" ")
+    return is_verb(first) and not re.match(r"(?:is|are|was|were|has|have|of)\b", rest)
+
+
+def has_own_subject(text: str) -> bool:
+    """Whether this is a whole clause, like "school have agreed", and not a phrase, like "a taxi that comes at 8"."""
+    first, *others = text.split() or [""]
+    if opens_with_verb(text):
+        return False
+    if first.lower() in ("it", "they", "there", "that", "he", "she"):
+        return True
+    words = [first, *_SUBORDINATE.split(" ".join(others))[0].split()]
+    return any(
+        is_verb(word) and not re.fullmatch(rf"an?|the|his|her|no|to|{PREPOSITION}|{NUMBER}", before.lower())
+        for before, word in zip(words, words[1:], strict=False)
+        if word not in ("called", "named")
+    )
+
+
+def is_clause(text: str) -> bool:
+    return opens_with_verb(text) or has_own_subject(text)
+
+
+def is_common(word: str) -> bool:
+    """Whether this is an everyday word, which is written without a capital."""
+    return SPELLINGS.get(word.lower(), "").islower() or is_verb(word.lower())

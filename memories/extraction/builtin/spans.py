@@ -1,0 +1,64 @@
+"""Finds the stretches of a text that state facts, from the tagger's scores for its words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from memories.extraction.builtin.labels import CATEGORIES, HEADS, OPENERS, STATUSES
+from memories.extraction.builtin.tagger import Tagged
+from memories.vocabulary import Category
+
+# Doubt about where a fact ends should not lose the fact, so being inside one counts for more than its edges.
+INSIDE_WEIGHT, INSIDE_HEAD_START = 1.5, 1.0
+LONGEST_SPAN = 48  # words
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str  # the whole message or passage
+    start: int
+    end: int
+    category: Category
+    status: str = "current"
+    openers: tuple[str, ...] = ("",)  # how a clean wording would begin, likeliest first
+    probability: float = 1.0
+
+    @property
+    def quote(self) -> str:
+        return self.text[self.start : self.end]
+
+
+def find_spans(tagged: Tagged) -> list[Span]:
+    return [describe(tagged, first, end) for first, end in _best_cuts(tagged) if end - first <= LONGEST_SPAN]
+
+
+def _best_cuts(tagged: Tagged) -> list[tuple[int, int]]:
+    """The set of spans with the highest total score, found in one pass (Viterbi's algorithm)."""
+    inside, first, last = (tagged.scores[:, HEADS[head].start].tolist() for head in ("inside", "first", "last"))
+    closed, opened, opened_at = 0.0, -np.inf, 0  # the best totals with no span, and with one, still open
+    start_of: dict[int, int] = {}
+    for place in range(len(inside)):
+        if closed + first[place] > opened:
+            opened, opened_at = closed + first[place], place
+        opened += INSIDE_WEIGHT * inside[place] + INSIDE_HEAD_START
+        if opened + last[place] > closed:
+            closed, start_of[place + 1] = opened + last[place], opened_at
+    cuts: list[tuple[int, int]] = []
+    for end, start in reversed(start_of.items()):
+        if not cuts or end <= cuts[-1][0]:
+            cuts.append((start, end))
+    return cuts[::-1]
+
+
+def describe(tagged: Tagged, first: int, end: int) -> Span:
+    """The span of words `first` up to `end`, labelled by their mean scores."""
+    scores = tagged.scores[first:end].mean(0)
+    return Span(
+        tagged.text,
+        start=tagged.offsets[first][0],
+        end=tagged.offsets[end - 1][1],
+        category=CATEGORIES[scores[HEADS["category"]].argmax()],
+        status=STATUSES[scores[HEADS["status"]].argmax()],
+        openers=tuple(OPENERS[index] for index in np.argsort(-scores[HEADS["opener"]])),
+        probability=float(1 / (1 + np.exp(-scores[HEADS["inside"].start]))),
+    )

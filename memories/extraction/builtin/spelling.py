@@ -1,0 +1,87 @@
+"""Writes out what was typed in a hurry: contractions, shorthand and capitals."""
+
+import re
+
+from memories.extraction.builtin.grammar import ADVERB, NUMBER, SPELLINGS, TITLE, is_common, rewrite, rules
+from memories.language.words import plain
+
+SHORTHAND = {
+    "w": "with", "w/o": "without", "&": "and", "+": "and", "r": "are", "v": "very", "bc": "because", "cos": "because",
+    "coz": "because", "cuz": "because", "b4": "before", "abt": "about", "tho": "though", "thru": "through",
+    "til": "until", "till": "until", "hr": "hour", "hrs": "hours", "mins": "minutes", "wk": "week", "wks": "weeks",
+    "yrs": "years", "mths": "months", "appt": "appointment", "meds": "medication", "paed": "paediatrician",
+    "xmas": "Christmas", "121": "1:1", "1-1": "1:1", "echp": "EHCP", "dxd": "diagnosed", "dx'd": "diagnosed",
+    "dxed": "diagnosed", "mon": "Monday", "tues": "Tuesday", "weds": "Wednesday", "thurs": "Thursday", "fri": "Friday",
+    "jan": "January", "feb": "February", "aug": "August", "sept": "September", "oct": "October", "nov": "November",
+    "dec": "December", "cant": "cannot", "can't": "cannot", "wont": "will not", "won't": "will not", "im": "I am",
+    "i'm": "I am", "ive": "I have", "weve": "we have", "theyve": "they have", "theyre": "they are", "i": "I",
+    "gonna": "going to", "loo": "toilet", "n": "and", "sch": "school", "ppl": "people", "bday": "birthday",
+}  # fmt: skip
+_NAMES_TOO = ("Jan", "Dec", "V", "R", "N", "W")
+
+_PERFECT = (
+    rf"(?= (?:not )?(?:{ADVERB} )*(?:got|been|had|gone|done|become|begun|come|grown|lost|left|made|taken|given|put|seen|said|"
+    r"(?:start|stopp|mov|finish|chang|turn|develop|learn|manag|miss|join|tri|ask|refus|agre|decid|retir|pass|settl|"
+    r"recommend|suggest|dropp|switch|outgrow|attend|receiv|want|lov|hat|struggl|need)(?:ed|t|n)|"
+    r"\w+ed (?:an?|the|him|her|his|us|it))\b)"
+)
+_CONTRACTIONS = rules(
+    (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
+    (r"\bcan not\b", "cannot"),
+    (r"\b(he|she|that|there|who)s\b", r"\1's"),
+    (r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on)\b)", "it's"),
+    (rf"\b(he|she|it|that|there|who)'s{_PERFECT}", r"\1 has"),
+    (r"\b(he|she|it|that|there|who)'s\b", r"\1 is"),
+    (r"(?<=\w)'s(?= (?:got|been|gone)\b)", " has"),
+    (r"(?<=\w)'s(?= (?:an?|the|not|now|in|on|at|due|called|being)\b)", " is"),
+    (r"(?<=\w)'ve\b", " have"),
+    (r"(?<=\w)'re\b", " are"),
+    (r"(?<=\w)'ll\b", " will"),
+    (r"(?<=\w)'d(?= (?:been|had|got|\w+ed)\b)", " had"),
+    (r"\b(I|we|he|she|they)'d\b", r"\1 would"),
+    (r"^were(?= (?:\w+ing|on|still|now|in|at)\b)", "we are"),
+    (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|into|worse|better)\b)", r"\2\1"),
+    (r"\bhas not got\b", "does not have"),
+    (r"\bhave not got\b", "do not have"),
+)
+_ABBREVIATIONS = rules(
+    (rf"\b(?:y|yr|year) ?(?=(?:[1-9]|1[0-4])\b(?![:.]\d))|(?<=\bin )(?:yr|year) (?={NUMBER}\b)", "Year "),
+    (r"\byr\b", "year"),
+    (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),
+    (r"\b(an?|his|her|their|no|the|\w+ dx of) dx\b|\bdx(?= of\b)", lambda found: found[0][:-2] + "diagnosis"),
+    (r"\bdx(?= (?:with|at|in|as|last|this|by|when|aged?)\b)", "diagnosed"),
+    (r"^dx:? ", "diagnosed with "),
+    (r"\bdx\b", "diagnosis"),
+    (rf"\b({TITLE})\.", r"\1"),
+    (r"\bw/ ?(?!o\b)", "with "),
+)
+_DECORATION = re.compile(r"[^\w\s.,;:'\"()/&+%£=<>-]|_|\.{2,}")
+_WORD = re.compile(r"(?<![\w'/:.-])(?:w/o|1-1|[\w']+|[&+](?= ))(?![\w'/:-])")
+
+
+def written_out(text: str) -> str:
+    text = rewrite(_DECORATION.sub(" ", plain(text)), _ABBREVIATIONS)
+    text = _WORD.sub(lambda word: word[0] if word[0] in _NAMES_TOO else SHORTHAND.get(word[0].lower(), word[0]), text)
+    text = re.sub(r"[^\W\d_]+(?:'s)?", _usual_case, rewrite(text, _CONTRACTIONS))
+    return re.sub(rf"\b({TITLE}) ([a-z][\w'-]+)", _titled_name, text)
+
+
+def as_name(text: str) -> str:
+    """Capitals for the words that are not everyday ones, where a school or a person is being named."""
+    return re.sub(r"(?<![\w'-])[a-z]{3,}\b", lambda word: word[0] if _is_english(word[0]) else word[0].title(), text)
+
+
+def _is_english(word: str) -> bool:
+    return any(is_common(form) for form in (word, word[:-1], f"{word}s")) or word.endswith(("ing", "ed", "ion"))
+
+
+def _usual_case(found: re.Match[str]) -> str:
+    """ "senco" and "monday" gain their capitals, and shouting loses them. A capital that may mark a name is kept."""
+    word = found[0]
+    usual = SPELLINGS.get(word.lower(), word)
+    shouted = word.isupper() and len(word) > 2 and word not in ("ADD", "ODD", "SEND")
+    return usual if word.islower() or shouted or usual.isupper() else word
+
+
+def _titled_name(found: re.Match[str]) -> str:
+    return found[0] if found[1] in ("Miss", "Doctor") and is_common(found[2]) else f"{found[1]} {found[2].title()}"

@@ -1,0 +1,1 @@
+"""Trains and exports the built-in extractor's tagger."""
