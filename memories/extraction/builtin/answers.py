@@ -10,18 +10,19 @@ from memories.extraction.builtin.grammar import (
     PLAIN_VERBS,
     PREPOSITION,
     is_clause,
+    is_common,
     rewrite,
     rules,
     third_person,
 )
+from memories.extraction.builtin.references import substance
+from memories.language.words import term_set
 
 _YES = r"yes|yeah|yea|yep|yup|yh|aye|correct|definitely|absolutely|that is right|afraid so"
 _NO = r"no|nope|naw|nah|not yet|not any ?more|not really|never|none"
-_ECHO = (
-    rf"(?:he|she|they|it|we|I|there) (?:{ADVERB} )?{AUXILIARY}(?P<denied> not)?(?: one| now| yet)?(?=$|[,.;]| -| since)"
-)
+_ECHO = rf"(?:he|she|they|it|we|I|there) (?:{ADVERB} )?{AUXILIARY}(?P<denied> not)?(?: one| now| yet)?(?=$|[,.;]| -| since| yes| aye)"
 _VERDICT = re.compile(
-    rf"(?:(?:oh|um|well|god|sadly|unfortunately)\W+)*(?:(?P<yes>{_YES})\b\W*|(?P<no>{_NO})\b\W*)*(?P<echo>{_ECHO})?\W*",
+    rf"(?:(?:oh|um|well|god|sadly|unfortunately)\W+)*(?:(?P<yes>{_YES})\b\W*|(?P<no>{_NO})\b\W*)*(?P<echo>{_ECHO})?\W*(?:(?:{_YES})\b\W*)?",
     re.I,
 )
 _CIRCUMSTANCE = re.compile(
@@ -55,12 +56,17 @@ _THING = re.compile(
 def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
     """The answer as a statement, or else as it was, less its "yes" or "no". `lead_in` is what came before it."""
     question = rewrite(question, _PLAINER)
+    if not answer:
+        return ""
     verdict = _VERDICT.match(f"{lead_in} {answer}".strip())
     if not verdict or verdict.end() < len(lead_in.strip(" ,.!-")):
         return answer
     rest = verdict.string[verdict.end() :]
     if re.match(r"(?:who|what|which|when|where|how)\b", question, re.I):
-        return answer if is_clause(answer) else _filled_in(question, answer) or answer
+        phrase = (
+            answer[0].lower() + answer[1:] if _CIRCUMSTANCE.match(answer) and is_common(answer.split()[0]) else answer
+        )
+        return answer if is_clause(answer) else _filled_in(question, phrase) or answer
     denied = bool(verdict["no"] or verdict["denied"])
     if denied and rest and re.match(r"(?:no|never) \w", answer, re.I) and not is_clause(rest):
         return answer  # "no EHCP" is not "no, EHCP"
@@ -68,10 +74,15 @@ def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
     statement = "" if _OPEN_ENDED.search(question) else _as_statement(question, negation)
     if not rest:
         return f"{statement} yet" if statement and "not yet" in verdict[0].lower() else statement
-    if not statement or is_clause(rest):
+    if statement and denied and ended and not term_set(rest) & term_set(topic_of(question)):
+        return statement  # "no, the funding ran out" must still say what has ended
+    if not statement or (is_clause(rest) and substance(rest)):
         return rest
+    if is_clause(rest):
+        return statement if verdict["yes"] or verdict["no"] else rest
+    rest = rest[0].lower() + rest[1:] if is_common(rest.split()[0]) else rest
     if _CIRCUMSTANCE.match(rest):
-        return f"{statement if not denied or ended else _as_statement(question, '')} {rest}"
+        return rest if denied else f"{statement} {rest}"
     if denied or not (verdict["yes"] or verdict["echo"] or re.fullmatch(NUMBER, rest)):
         return rest
     return f"{statement} ({rest})"
@@ -143,6 +154,21 @@ def _filled_in(question: str, answer: str) -> str:
     if found := re.fullmatch(
         r"what ((?:\w+ly )?(?:helps|calms|triggers|sets|upsets|works|motivates)\b.*)", question, re.I
     ):
+        return f"{answer} {found[1]}".replace(" triggers it", " is a trigger")
+    if found := re.fullmatch(
+        rf"(?:what|which)(?: \w+)? does {_CHILD} (?!do\b)(\w+)((?: to| for| with)?)(.*)", question, re.I
+    ):
+        return f"he {third_person(found[1])}{found[2]} {answer}{found[3]}"
+    if found := re.fullmatch(rf"how does {_CHILD} (communicate|get to \w+|get around|travel)(.*)", question, re.I):
+        means = (
+            ""
+            if re.match(PREPOSITION + " ", answer)
+            else "with"
+            if found[1] == "communicate" and not re.match(r"\w+ing", answer)
+            else "by"
+        )
+        return f"he {_as_statement(f'does he {found[1]}', '')[3:]} {means} {answer}"
+    if found := re.fullmatch(r"(?:what|which) \w+ ((?:is|was) \w+ed\b.*)", question, re.I):
         return f"{answer} {found[1]}"
     return ""
 

@@ -1,16 +1,23 @@
-"""The built-in extractor: the tagger finds what is said about the child, and the writer words it."""
+"""The built-in extractor: the tagger finds what is said about a child, and each find is worded and weighed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from memories.extraction.builtin.spans import find_spans
+from memories.extraction.builtin import lists
+from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.wording import word
-from memories.extraction.types import Extraction, Proposal, Window
+from memories.extraction.types import Extraction, Person, Proposal, Window
 from memories.language.support import question_in
+from memories.language.words import words
+
+NEARBY = 60  # characters between two spans, within which an "it" in the second may mean the first
+ANSWER_LENGTH = 120  # characters, after which a message is no longer answering the question
 
 
 class BuiltinExtractor:
-    """Holds no state but its models, so threads may share one."""
+    """Holds nothing but the tagger, so threads may share one."""
 
     def __init__(self) -> None:
         self._tagger = Tagger()
@@ -20,10 +27,33 @@ class BuiltinExtractor:
         return Extraction([proposal for index in unread for proposal in self._read(window, index)])
 
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
-        before = window.turns[index - 1] if index else None
-        asked = before.text if before and before.role == "assistant" else ""
-        child = window.child
-        tagged = self._tagger.tag(window.turns[index].text, child=child.name, pronouns=child.pronouns, asked=asked)
-        for span in find_spans(tagged):
-            if fact := word(span, child, question_in(asked)):
-                yield Proposal(fact, span.category, span.quote, span.probability, span.status, index)
+        turn, before = window.turns[index], window.turns[index - 1]
+        asked = before.text if index and before.role == "assistant" else ""
+        question = question_in(asked)
+
+        def spans_about(child: Person) -> list[Span]:
+            context = turn.heading or question or asked
+            return find_spans(self._tagger.tag(turn.text, child=child.name, pronouns=child.pronouns, asked=context))
+
+        own = spans_about(window.child)
+        yield from _proposals(own, window.child, question, index)
+        for sibling in window.siblings:
+            if set(words(sibling.name)[:1]) & set(words(turn.text.replace("'", " ").replace("’", " "))):
+                # Read again as if the sibling were the child. What both readings claim stays with the child.
+                theirs = [span for span in spans_about(sibling) if not any(map(span.overlaps, own))]
+                yield from (replace(found, about=sibling.name) for found in _proposals(theirs, sibling, "", index))
+
+
+def _proposals(spans: list[Span], child: Person, question: str, turn: int) -> Iterator[Proposal]:
+    previous, previous_end = "", 0
+    for span in spans:
+        wording = word(
+            span,
+            child,
+            question=question if span.start < ANSWER_LENGTH else "",
+            previous=previous if span.start - previous_end < NEARBY else "",
+        )
+        if wording:
+            for fact in lists.split(wording, span.category):
+                yield Proposal(fact, span.category, span.quote, confidence_in(fact, span), span.status, turn)
+        previous, previous_end = wording, span.end

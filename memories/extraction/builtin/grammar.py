@@ -21,6 +21,7 @@ PREPOSITION = (
     r"(?:in|on|at|for|since|from|until|till|by|with|without|during|after|before|to|about|of|under|over|into|through)"
 )
 NUMBER = rf"(?:\d[\d.,]*|{'|'.join(NUMBER_WORDS)})"
+YEAR_GROUP = rf"(?:Year {NUMBER}|Reception|[PS][1-7]|(?:lower|upper) sixth)\b"
 TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Doctor)"
 
 _IRREGULAR_PAST = (
@@ -32,6 +33,7 @@ _NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
 FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split()} - _NOT_VERBS)
 PLAIN_VERBS = frozenset({*_USAGE["plain_verbs"]} - FINITE_VERBS)
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_AFTER_A_VERB = {"a", "an", "the", "her", "his", "it", "them", "to", "in", "up", "out", "that"}
 _SUBORDINATE = re.compile(
     r"\b(?:that|which|who|when|whenever|if|because|as|so|since|until|after|before|where|while|but|and|he|she|they|it)\b|[,;(]"
 )
@@ -77,11 +79,13 @@ def has_own_subject(text: str) -> bool:
     if first.lower() in ("it", "they", "there", "that", "he", "she"):
         return True
     words = [first, *_SUBORDINATE.split(" ".join(others))[0].split()]
-    return any(
-        is_verb(word) and not re.fullmatch(rf"an?|the|his|her|no|to|{PREPOSITION}|{NUMBER}", before.lower())
-        for before, word in zip(words, words[1:], strict=False)
-        if word not in ("called", "named")
-    )
+    return any(map(_is_main_verb, words, words[1:], [*words[2:], ""]))
+
+
+def _is_main_verb(before: str, word: str, after: str) -> bool:
+    if re.fullmatch(rf"an?|the|his|her|no|to|{PREPOSITION}|{NUMBER}", before.lower()) or word in ("called", "named"):
+        return False
+    return is_verb(word) or after in ("him", "me", "us") or (word in PLAIN_VERBS and after in _AFTER_A_VERB)
 
 
 def is_clause(text: str) -> bool:

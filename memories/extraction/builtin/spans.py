@@ -27,6 +27,9 @@ class Span:
     def quote(self) -> str:
         return self.text[self.start : self.end]
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def find_spans(tagged: Tagged) -> list[Span]:
     return [describe(tagged, first, end) for first, end in _best_cuts(tagged) if end - first <= LONGEST_SPAN]

@@ -28,6 +28,7 @@ _PERFECT = (
 _CONTRACTIONS = rules(
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
     (r"\bcan not\b", "cannot"),
+    (r"\b[py](?=[1-7]\b)", lambda found: found[0].upper()),
     (r"\b(he|she|that|there|who)s\b", r"\1's"),
     (r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on)\b)", "it's"),
     (rf"\b(he|she|it|that|there|who)'s{_PERFECT}", r"\1 has"),
@@ -49,20 +50,23 @@ _ABBREVIATIONS = rules(
     (r"\byr\b", "year"),
     (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),
     (r"\b(an?|his|her|their|no|the|\w+ dx of) dx\b|\bdx(?= of\b)", lambda found: found[0][:-2] + "diagnosis"),
-    (r"\bdx(?= (?:with|at|in|as|last|this|by|when|aged?)\b)", "diagnosed"),
+    (
+        r"(?:^|(?<=was )|(?<=been )|(?<=got )|(?<=is )|(?<=, ))dx(?= (?:with|at|in|as|last|this|by|when|aged?)\b)",
+        "diagnosed",
+    ),
     (r"^dx:? ", "diagnosed with "),
     (r"\bdx\b", "diagnosis"),
     (rf"\b({TITLE})\.", r"\1"),
     (r"\bw/ ?(?!o\b)", "with "),
 )
 _DECORATION = re.compile(r"[^\w\s.,;:'\"()/&+%£=<>-]|_|\.{2,}")
-_WORD = re.compile(r"(?<![\w'/:.-])(?:w/o|1-1|[\w']+|[&+](?= ))(?![\w'/:-])")
+_WORD = re.compile(r"(?<![\w'/:.-])(?:w/o|1-1|[\w']+|[&+](?= ))(?![\w'/-]|:\d)")
 
 
 def written_out(text: str) -> str:
     text = rewrite(_DECORATION.sub(" ", plain(text)), _ABBREVIATIONS)
     text = _WORD.sub(lambda word: word[0] if word[0] in _NAMES_TOO else SHORTHAND.get(word[0].lower(), word[0]), text)
-    text = re.sub(r"[^\W\d_]+(?:'s)?", _usual_case, rewrite(text, _CONTRACTIONS))
+    text = re.sub(r"\b[^\W\d_]+(?:'s)?\b", _usual_case, rewrite(text, _CONTRACTIONS))
     return re.sub(rf"\b({TITLE}) ([a-z][\w'-]+)", _titled_name, text)
 
 

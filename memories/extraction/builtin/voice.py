@@ -12,6 +12,7 @@ _THE_CHILD = (
     r"|(?:my |our )?(?:d[sdc]\d?|dgs|dgd|dss|lo)(?! diagnosis)"
 )
 _PARENT = rules(
+    (r"(?<=\w) (?:with us|for me|for us)\b(?= *$| (?:in|on|today|last))", ""),
     (r"\b(?:we|I) (?:are|am|have been) (?:still |now |just )?waiting (?:for|on)\b", "awaiting"),
     (r"^we are (?=(?:still |now )?(?:on (?:the|a)|under)\b)", "is "),
     (r"^we (?=(?:now |still |also )?(?:see|saw|get|got)\b)", "he "),
@@ -25,6 +26,7 @@ _PARENT = rules(
     (r"\bmy (?:husband|wife|partner)\b", "the parent's partner"),
     (r"\b(?:my|mine)\b", "the parent's"),
     (r"(?-i:\b[Mm]e\b)", "the parent"),
+    (r"^our (?!Lady)", "the "),
     (r"\bours?\b(?! Lady)", "the family's"),
     (r"\bus\b", "the family"),
     (rf"\byou ((?:{ADVERB} )*)({AUXILIARY}|\w+)", lambda found: _someone(found)),
@@ -44,7 +46,7 @@ def with_pronouns(text: str, child: Person) -> str:
     def pronoun(found: re.Match[str]) -> str:
         before, following = text[: found.start()].split(), (text[found.end() :].split() or [""])[0]
         if found["s"]:
-            contracted = not before and re.fullmatch(rf"{ADVERB}|very|so|\d+|\w+(?:ed|ic)", following)
+            contracted = not before and re.fullmatch(rf"{ADVERB}|very|so|Year|\d+|\w+(?:ed|ic)", following)
             return "he's" if contracted else possessive
         if not before:
             return "he"
