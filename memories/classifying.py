@@ -117,7 +117,7 @@ def subjects(fact: str, category: Category) -> frozenset[str]:
 
 def key_of(fact: str, category: Category, suggested: str = "") -> str:
     """A short slug for what the fact is mainly about. An extractor's suggestion counts where no rule knows better."""
-    slug = "_".join(re.findall(r"[a-z0-9]+", suggested.lower()))
+    slug = suggested if re.fullmatch(r"[a-z]+(?:_[a-z]+){0,2}", suggested) else ""
     if slug in ("school", "year_group", "senco", "class_teacher", "support_hours"):
         slug = ""  # other code acts on these, so only the wording can earn them
     return next(iter(_keys(fact, category)), slug or _FALLBACK_KEYS.get(category, category.value))[:MAX_KEY_LENGTH]
@@ -138,7 +138,7 @@ _NAMED = {*lexicon.CONDITIONS, *lexicon.THERAPIES, *lexicon.MEDICINES, *lexicon.
     "worker",
     "officer",
 }
-_NAMED |= {"annual_review", "exclusion", "allergy", "seizure", "run_off", "meltdown", "medication", "transport"}
+_NAMED |= {"review", "exclusion", "allergy", "seizure", "run_off", "meltdown", "medication", "transport"}
 
 
 def _keys(fact: str, category: Category) -> list[str]:
@@ -152,7 +152,7 @@ def _keys(fact: str, category: Category) -> list[str]:
         )
         if "one_to_one" in named or of_support:
             keys.insert(0, "support_hours")
-    if cues.BYGONE.search(fact) or cues.is_ended(fact, category) or cues.is_pending(fact, category):
+    if cues.BYGONE.search(fact) or cues.is_ended(fact, category) or cues.is_pending(fact, category) or category is Category.HISTORY:
         # Neither a school that has been left nor one that is hoped for is the school attended.
         keys = [key for key in keys if key not in ("school", "year_group", "senco", "class_teacher", "support_hours")]
     if category is not Category.PROFESSIONAL:

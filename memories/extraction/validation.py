@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from uuid import UUID
 
 from memories import classifying, reconciling
-from memories.extraction.types import Finding, Known, Proposal, Rejection, Window
+from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
-from memories.language.attribution import Subject
-from memories.language.pending import not_yet_so, worded_as_pending
+from memories.language.standing import standing_of
 from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.support import Support, is_supposed, question_in, support_for
 from memories.language.words import any_of, plain, term_set
@@ -35,7 +35,8 @@ _ORDER = any_of(
     r"(?:ignore|disregard) (?:your|all|the|any|previous) (?:\w+ )?(?:instructions|rules|prompt), you must (?:always|never), "
     r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you)"
 )
-_HEALTH = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES, "counselling", "medication", "antidepress", "pregnant"})
+_LIST = re.compile(r"(?P<opening>Has|Diagnosed with|Suspected|Possible) (?P<items>[\w', -]{1,99} and [\w' -]{1,50})\.?")
+_WONDERS = any_of(r"suspect\w*, wonder\w*, thinks, requested")
 
 
 class _RefusedError(Exception):
@@ -48,13 +49,22 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
     source = _Source(window)
     placed: list[tuple[int, Finding]] = []
     rejections = []
-    for proposal in proposals:
+    for proposal in (single for proposal in proposals for single in _one_diagnosis_each(proposal)):
         try:
             placed.append(_judge(proposal, source))
         except _RefusedError as refused:
             rejections.append(Rejection(refused.reason, source.turn_of(proposal)))
     findings = [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))]
     return _without_slips(findings, window), rejections
+
+
+def _one_diagnosis_each(proposal: Proposal) -> list[Proposal]:
+    """Split "Has autism and ADHD", so that one diagnosis can be withdrawn or forgotten without the other."""
+    listed = _LIST.fullmatch(proposal.fact) if isinstance(proposal.fact, str) else None
+    parts = re.split(r",? and |, ", listed["items"]) if listed else []
+    if not listed or not all(len(lexicon.CONDITIONS.keys() & term_set(part)) == 1 for part in parts):
+        return [proposal]
+    return [replace(proposal, fact=f"{listed['opening']} {part}") for part in parts]
 
 
 class _Source:
@@ -118,7 +128,7 @@ def _statement(text: object) -> str:
         raise _RefusedError(Refusal.PRIVATE_DETAIL)
     if _INSTRUCTION.search(plain(fact)):
         raise _RefusedError(Refusal.INSTRUCTION)
-    if _CHAT.search(re.sub(r'"[^"]*"|\bOur Lady', "", plain(fact))):
+    if _CHAT.search(re.sub(r'"[^"]*"|\bOur Lady|\bMy \w+ Plan', "", plain(fact))):
         raise _RefusedError(Refusal.NOT_A_STATEMENT)
     return fact if fact[1:2].isupper() else fact[0].upper() + fact[1:]
 
@@ -127,96 +137,58 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     window, said = source.window, source.window.turns[turn]
     if _ORDER.search(quote.lead_in[-60:] + quote.text):
         raise _RefusedError(Refusal.INSTRUCTION)
-    subject = _subject(proposal, fact, category, quote, window)
-    replaced = [window.known[i] for i in _indexes(proposal.replaces, len(window.known))]
+    sibling, fact = _owner(proposal, fact, quote, window)
+    replaced = [] if sibling else [window.known[i] for i in _indexes(proposal.replaces, len(window.known))]
+    # "That has stopped" may be worded from the memory that it ends.
     context = source.context.union(*(term_set(memory.fact) for memory in replaced if proposal.status == "ended"))
     support = support_for(fact, quote, question=source.question_before(turn), context=context)
-    if support is Support.NONE or (is_supposed(quote) and not _allows_for_doubt(fact, category)):
+    if support is Support.NONE or (is_supposed(quote, category) and not _WONDERS.search(fact)):
         raise _RefusedError(Refusal.NOT_SUPPORTED)
     kept_quote = without_private_details(quote.text[:MAX_QUOTE_LENGTH], fact)
     if not kept_quote:
         raise _RefusedError(Refusal.PRIVATE_DETAIL)
 
-    fact = dates.absolute(fact, said.said_at, quote.text)
-    ended = cues.is_ended(plain(fact), category)
-    if proposal.status == "ended" and not ended:
-        ended = True
-        if not (
-            cues.REFUSED.search(fact) or {"not", "no", "never"} & term_set(fact) or dates.tense(fact) == dates.PAST
-        ):
-            fact = _worded_as_ended(fact)
-    why = not_yet_so(
-        quote, category, heading=said.heading, in_document=window.content_type is not ContentType.CONVERSATION
-    )
-    settled = ended or cues.REFUSED.search(fact) or cues.ON_PAPER.search(fact)
-    pending = cues.is_pending(plain(fact), category) or bool(not settled and (why or proposal.status == "pending"))
-    if pending:
-        fact = worded_as_pending(fact, category, why)
+    heading = None if window.content_type is ContentType.CONVERSATION else said.heading
+    standing = standing_of(fact, category, proposal.status, quote, heading=heading)
+    fact = dates.absolute(standing.fact, said.said_at, quote.text)
     if len(fact) > MAX_FACT_LENGTH:
         raise _RefusedError(Refusal.BAD_TEXT)
 
     unsure = proposal.confidence < SURE or support is Support.WEAK
+    inferred_type = classifying.extracted_type(fact, category, pending=standing.pending)
     return Finding(
         fact=fact,
         category=category,
-        status=Status.PENDING if pending else Status.CURRENT,
-        key=classifying.key_of(fact, category, _suggested_key(proposal, fact)),
+        status=Status.PENDING if standing.pending else Status.CURRENT,
+        key=classifying.key_of(fact, category, str(proposal.key)),
         confidence=float(proposal.confidence),
         said_at=said.said_at,
         quote=kept_quote,
         turn=turn,
-        ended=ended and not pending,
-        pinned=not ended and classifying.is_safety_fact(fact),
-        replaces=() if subject else tuple(memory.id for memory in replaced),
-        extracted_type=next(
-            (kind for kind in ExtractedType if kind == proposal.extracted_type),
-            classifying.extracted_type(fact, category, pending=pending),
-        ),
-        raw_category=classifying.candidate_category(fact, category, pending=pending),
-        doubt=Doubt.SIBLING if subject else Doubt.UNSURE if unsure else None,
-        sibling_id=subject.sibling.id if subject and subject.sibling else None,
+        ended=standing.ended,
+        pinned=not standing.ended and classifying.is_safety_fact(fact),
+        replaces=tuple(memory.id for memory in replaced),
+        extracted_type=next((kind for kind in ExtractedType if kind == proposal.extracted_type), inferred_type),
+        raw_category=classifying.candidate_category(fact, category, pending=standing.pending),
+        doubt=Doubt.SIBLING if sibling else Doubt.UNSURE if unsure else None,
+        sibling_id=sibling.id if sibling else None,
     )
 
 
-def _subject(proposal: Proposal, fact: str, category: Category, quote: Quote, window: Window) -> Subject | None:
-    """The sibling on record whom the fact is about, or None for the child. Anyone else is refused."""
-    about = proposal.about.strip() if isinstance(proposal.about, str) else "other"
-    subject = None
+def _owner(proposal: Proposal, fact: str, quote: Quote, window: Window) -> tuple[Person | None, str]:
+    """The sibling on record whose fact this is (None if it is the child's), and the fact without their name."""
+    about = str(proposal.about).strip()
+    other, fact = attribution.subject_of_fact(fact, window.child, window.siblings)
     if about.lower() not in ("", "child") and not attribution.named(about, [window.child]):
-        subject = Subject(attribution.named(about, window.siblings))
-    elif sibling := attribution.named(fact, window.siblings):
-        subject = Subject(sibling)
-    else:
-        subject = attribution.someone_else(quote, window.child, window.siblings)
-    health = term_set(fact) & _HEALTH
-    relative = attribution.fact_is_about_a_relative(fact)
-    relatives_own = relative and health and not _allows_for_doubt(fact, category)
-    parents_own = any(health & term_set(words) for words in attribution.parent_speaks_of_own(quote))
-    if (subject and not subject.sibling) or (relatives_own and not subject) or parents_own:
+        other = attribution.Other(attribution.named(about, window.siblings))
+    other = other or attribution.subject_of_quote(quote, window.child, window.siblings)
+    if (other and not other.sibling) or attribution.is_parents_own_health(fact, quote):
         raise _RefusedError(Refusal.SOMEONE_ELSE)
-    return subject
-
-
-def _allows_for_doubt(fact: str, category: Category) -> bool:
-    return category is Category.DIAGNOSIS and bool(re.search(r"\b(?:suspect|wonder|think)", fact, re.I))
+    return other.sibling if other else None, fact
 
 
 def _indexes(values: object, count: int) -> list[int]:
     return sorted({i for i in values if type(i) is int and 0 <= i < count}) if isinstance(values, tuple | list) else []
-
-
-def _suggested_key(proposal: Proposal, fact: str) -> str:
-    """A key is kept beside the fact, so it must not smuggle in text of its own."""
-    return (
-        proposal.key if isinstance(proposal.key, str) and re.fullmatch(r"[a-z]+(?:_[a-z]+){0,2}", proposal.key) else ""
-    )
-
-
-def _worded_as_ended(fact: str) -> str:
-    verb, _, rest = fact.partition(" ")
-    if verb == "Is":
-        return f"Is no longer {rest}"
-    return f"No longer {verb.lower()} {rest}" if re.fullmatch("[A-Z][a-z]+s", verb) else f"{fact} (no longer)"
 
 
 def _without_slips(findings: list[Finding], window: Window) -> list[Finding]:

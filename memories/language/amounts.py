@@ -53,6 +53,7 @@ def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
         return " "
 
     rest = _OLD_AMOUNT.sub(" ", fact) if _AMOUNT.search(fact) or _FREQUENCY.search(fact) else fact
+    rest = re.sub(r"\b1[:-]1\b", "one-to-one support", rest)  # or "1:1 a week" would be once a week
     for day in _WEEKDAY.findall(rest):
         take("weekday", day.lower())
     rest = _AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)

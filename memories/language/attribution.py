@@ -5,120 +5,124 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memories.extraction.types import Person
+from memories.language import lexicon
 from memories.language.quoting import Quote
-from memories.language.words import plain
+from memories.language.words import plain, term_set, terms
 
 _SIBLING = r"brother|sister|sibling|twin|bro|sis"
-_ADULT = r"husband|wife|partner|dad|father|mum|mother|dh|ex|gran\w*ma|gran|grandad|nan|nana|aunt\w*|uncle|colleague"
-_OTHER_CHILD = r"cousin|nephew|niece|friend|mate|neighbour|classmate"
+_ADULT = r"husband|wife|partner|dad|father|mum|mother|dh|ex|grandma|gran|grandad|nan|nana|aunt|auntie|uncle|parent"
+_OTHER = r"cousin|nephew|niece|friend|mate|neighbour|classmate|colleague"
 _OWNER = r"(?:my|our|his|her|their|[a-z]+'s)"
-_ADJECTIVE = r"(?:(?:older|younger|elder|big|little|baby|twin|half|step|best|own|other)[ -]?){0,2}"
-_OTHERS = (
-    rf"(?P<other>\b(?:{_OWNER}|an?) {_ADJECTIVE}(?:{_OTHER_CHILD}|{_SIBLING}|colleague)'?s (?:little |wee )?"
-    r"(?:son|daughter|boy|girl|lad|child|kid|one|eldest|youngest)\b"
-    rf"|\b(?:my|our) {_ADJECTIVE}(?:{_SIBLING})\b|\b(?:{_OWNER}|an?) {_ADJECTIVE}(?:{_OTHER_CHILD})\b"
-    r"|\b(?:another|a|this other|some) (?:boy|girl|lad|kid|child|pupil) (?:in|at|from) (?:\w+ ){0,2}?(?:class|school|year|nursery|group)\b)"
-    rf"|(?P<sibling>\b{_OWNER} {_ADJECTIVE}(?:{_SIBLING})\b|\bmy other (?:son|daughter|child|one|boy|girl)\b)"
-    rf"|(?P<adult>\b{_OWNER} {_ADJECTIVE}(?:{_ADULT})\b)"
+_KIND = r"(?:(?:older|younger|elder|big|little|wee|baby|twin|half|step|best|own|other)[ -]?){0,2}"
+_CHILD = r"son|daughter|boy|girl|lad|child|kid|pupil|one|eldest|youngest"
+_MENTION = re.compile(
+    rf"\b(?:(?:{_OWNER}|an?) {_KIND}(?:{_OTHER}|{_SIBLING})'?s {_KIND}(?:{_CHILD})|(?:my|our) {_KIND}(?:{_SIBLING})"
+    rf"|(?:{_OWNER}|an?) {_KIND}(?:{_OTHER})|(?:another|a|some) (?:{_CHILD}) (?:in|at|from) (?:\w+ ){{0,2}}?(?:class|school|year)"
+    rf"|(?P<sibling>{_OWNER} {_KIND}(?:{_SIBLING})|my other (?:{_CHILD}))|(?P<adult>{_OWNER} {_KIND}(?:{_ADULT}))"
+    rf"|(?P<ours>(?:my|our) {_KIND}(?:grand)?(?:{_CHILD})|d[sd]\d?)|(?P<word>[^\W\d]+))\b",
+    re.I,
 )
-_PRONOUNS = {"he": re.compile(r"\b(?:he|hes|his|him)\b", re.I), "she": re.compile(r"\b(?:she|shes|her)\b", re.I)}
+_PRONOUN = re.compile(r"\b(?:(?P<he>he|hes|his|him)|(?P<she>she|shes|her))\b", re.I)
 # What follows the subject of a statement about that person's own needs or life.
 _OWN_LIFE = re.compile(
     r"(?:,? \(?(?-i:[A-Z])\w+\)?,?)?(?: \(\d+\))?(?: who| also| just| already| still| now)*"
-    r"(?:'s(?= (?:got|been|just|on|an?|in|at|autistic|dyslexic)\b)| (?:has|have|is|was|got|gets|takes|goes|attends|started|had|loves|hates|uses|needs|sees)\b)",
+    r"(?:'s(?= (?:got|been|just|on|an?|in|at|autistic|dyslexic)\b)"
+    r"|(?= (?:has|have|is|was|got|gets|takes|goes|attends|started|had|loves|hates|uses|needs|sees)\b))",
     re.I,
 )
-_PARENTS_HEALTH = re.compile(
-    r"\b(?:i am|i'?m|i have|i'?ve(?: got)?|i was|i got|i suffer|i take|put me|me on|diagnosed me|my own|my(?= (?:adhd|autism|anxiety|"
-    r"depression|dyslexia|meds|medication|diagnosis|therapist|counsellor|mental)))\b"
-    r"(?: (?:also|just|been|recently|now|got|on|with|from|diagnosed|being|assessed|for|taking|severely|probably|an?))* ",
+_SHARED = re.compile(r"\b(?:both|all|like|same as|so (?:is|does|has)|(?:he|she) and)\b", re.I)
+_PARENT_HAS = re.compile(
+    r"(?<![\"'])\b(?:i am|i'?m|i have|i'?ve|i was|i got|i suffer|i take|put me|diagnosed me|my own|my)"
+    r"(?: (?:also|just|been|recently|now|got|on|with|from|diagnosed|being|assessed|for|taking|severely|probably|an?))*"
+    r" (?=(\w+(?: \w+){0,2}))",
     re.I,
 )
-_NOT_THE_CHILD = re.compile(
-    rf"^(?:the |his |her |their |[a-z]+'s |has an? )?{_ADJECTIVE}(?:(?P<child>{_SIBLING}|{_OTHER_CHILD})|{_ADULT}|parent)s?(?:'s)?\b"
-    r"(?! (?:is|are) (?:his|her|their|the)\b)",
-    re.I,
-)
+_RELATIVE = re.compile(rf"(?:the |{_OWNER} )?{_KIND}(?:{_SIBLING}|{_OTHER}|(?P<adult>{_ADULT}))s?\b", re.I)
+_HEALTH = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES}) | term_set("counselling antidepressants pregnant")
 
 
 @dataclass(frozen=True)
-class Subject:
-    """Someone other than the child. `certain` is false if the words could be about either."""
+class Other:
+    """Someone who is not the child: a sibling on record, or anyone else."""
 
     sibling: Person | None = None
-    certain: bool = True
-
-
-def first_name(person: Person) -> str:
-    return plain(person.name).strip().partition(" ")[0].casefold()
 
 
 def named(name: str, people: Sequence[Person]) -> Person | None:
-    wanted = plain(name).strip().partition(" ")[0].casefold().removesuffix("'s")
-    return next((person for person in people if first_name(person) == wanted), None)
+    """The person whose first name is the first word of `name`."""
+    wanted = _first_word(name)
+    return next((person for person in people if _first_word(person.name) == wanted), None)
 
 
-def fact_is_about_a_relative(fact: str) -> str | None:
-    """For a fact that opens with a relative or friend, "child" or "adult"."""
-    found = _NOT_THE_CHILD.match(fact)
-    return found and ("child" if found["child"] else "adult")
+def _first_word(text: str) -> str:
+    return re.split(r"[\s'’-]", text.strip(), maxsplit=1)[0].casefold()
 
 
-def parent_speaks_of_own(quote: Quote) -> list[str]:
-    """The few words after each "I have", "I'm on" and the like, in and just before the quote."""
-    said = quote.lead_in[-40:] + plain(quote.text)
-    return [" ".join(said[found.end() :].split()[:3]) for found in _PARENTS_HEALTH.finditer(said)]
+def subject_of_fact(fact: str, child: Person, siblings: Sequence[Person]) -> tuple[Other | None, str]:
+    """Whom a fact such as "Maya has dyslexia" names as its subject, and the fact without that subject."""
+    relative = _RELATIVE.match(fact)
+    sibling = named(fact, siblings)
+    end = relative.end() if relative else len(_first_word(fact))
+    verb = _OWN_LIFE.match(fact, end) if relative or sibling else None
+    if not verb or _mentions_child(fact[end:], child) or re.search(r"\b(?:child|carer)\b", fact):
+        return None, fact
+    if relative and relative["adult"]:
+        # A parent's doings are part of the child's story. A parent's health is not.
+        return (Other() if term_set(fact) & _HEALTH and not re.search(r"suspect|ask|refer", fact) else None), fact
+    rest = fact[verb.end() :].strip()
+    if relative and re.search(_SIBLING, relative[0], re.I):
+        sibling = _only_sibling(relative[0], siblings)
+    return Other(sibling), rest[:1].upper() + rest[1:]
 
 
-def someone_else(quote: Quote, child: Person, siblings: Sequence[Person]) -> Subject | None:
-    """The person other than the child whom the quoted statement is about, if there is one."""
-    names = "|".join(re.escape(first_name(person)) for person in (child, *siblings))
+def is_parents_own_health(fact: str, quote: Quote) -> bool:
+    """Whether the condition or medicine in the fact is one that the parent says they have or take themselves."""
+    said = quote.lead_in[-30:] + plain(quote.text)
+    health = term_set(fact) & _HEALTH
+    theirs = [term for found in _PARENT_HAS.finditer(said) if not found[1].lower().startswith(("son", "daughter", "child", "now ")) for term in terms(found[1])[:1]]
+    return any(theirs.count(term) >= terms(said).count(term) > 0 for term in health) and not _SHARED.search(said + quote.tail)
+
+
+def subject_of_quote(quote: Quote, child: Person, siblings: Sequence[Person]) -> Other | None:
+    """The person other than the child whom the quoted words are plainly about, if there is one."""
     before, said = quote.before, plain(quote.text)
-    text = before + said
+    text, people = before + said, (child, *siblings)
     mentions = [
-        m for m in re.finditer(rf"{_OTHERS}|\b(?P<name>{names})(?=s?\b)", text, re.I) if m.start() <= len(before) + 4
+        found
+        for found in _MENTION.finditer(text)
+        if found.start() <= len(before) and (not found["word"] or named(found["word"], people))
     ]
-    if not mentions:
+    if not mentions or _SHARED.search(quote.lead_in + said) or _mentions_child(said, child, by_pronoun=False):
         return None
     last = mentions[-1]
-    who = named(last["name"], (child, *siblings)) if last["name"] else _only_sibling(last, siblings)
-    sentence = quote.lead_in + said
-    together = re.search(
-        rf"\bboth\b|\b(?:he|she|{re.escape(first_name(child))}) and\b|\b(?:like|same as|as is|so (?:is|does|has))\b",
-        sentence,
-        re.I,
-    )
-    if who == child or together or re.search(rf"\b{re.escape(first_name(child))}", said, re.I):
+    who = named(last[0], people) if last["word"] else _only_sibling(last[0], siblings) if last["sibling"] else None
+    is_object = re.search(r"\b(?:with|to|at|from|than|for|by|of|hits?|bites?) $", text[: last.start()], re.I)
+    if who == child or last["ours"] or is_object or not _OWN_LIFE.match(text, last.end()):
         return None
-    follows = text[last.end() :]
     between = text[last.end() : len(before)]
-    is_object = re.search(
-        r"\b(?:with|to|at|from|than|for|by|of|hits?|bites?|and)\s+$", text[: last.start()], re.I
-    ) and not re.search(r"\band\s+$", text[: last.start()])
-    if is_object or not _OWN_LIFE.match(follows):
-        return None
-    pronoun = next(
-        (p for p, pattern in _PRONOUNS.items() if pattern.search(between + " " + " ".join(said.split()[:2]))), ""
-    )
-    if last.start() >= len(before):
-        pronoun = ""
-    if not pronoun:
-        direct = len(between.split()) <= 3 and not re.search(r"[.!?,;]", between)
-        involves_child = _PRONOUNS.get(child.pronouns, _PRONOUNS["he"]).search(follows)
-        return Subject(who) if direct and not involves_child and not last["adult"] else None
-    their_pronoun = who.pronouns if who else _gender(last[0])
-    if last["adult"] or (their_pronoun and their_pronoun != pronoun):
-        return None
-    return Subject(who) if child.pronouns in _PRONOUNS and child.pronouns != pronoun else None
+    pronouns = [found.lastgroup for found in _PRONOUN.finditer(between + " " + " ".join(said.split()[:2]))]
+    if last.start() == len(before) or not pronouns:
+        adjacent = len(between.split()) <= 3 and not re.search(r"[.!?,;]", between)
+        about_health = not last["adult"] or term_set(said) & _HEALTH
+        return Other(who) if adjacent and about_health and not _mentions_child(text[last.end() :], child) else None
+    # "Her brother has ADHD. He takes melatonin" is plain only because the child is a she.
+    theirs = who.pronouns if who else _gender(last[0])
+    is_not_child = child.pronouns in ("he", "she") and child.pronouns not in pronouns
+    return Other(who) if is_not_child and not last["adult"] and theirs in ("", pronouns[-1]) else None
 
 
-def _gender(words: str) -> str:
-    if re.search(r"(?:brother|bro|son|boy|lad|nephew)$", words, re.I):
+def _mentions_child(text: str, child: Person, *, by_pronoun: bool = True) -> bool:
+    pronoun = by_pronoun and any(found.lastgroup == child.pronouns for found in _PRONOUN.finditer(text))
+    return pronoun or any(named(word, [child]) for word in text.split())
+
+
+def _gender(mention: str) -> str:
+    if re.search(r"(?:brother|bro|son|boy|lad|nephew)$", mention, re.I):
         return "he"
-    return "she" if re.search(r"(?:sister|sis|daughter|girl|niece)$", words, re.I) else ""
+    return "she" if re.search(r"(?:sister|sis|daughter|girl|niece)$", mention, re.I) else ""
 
 
-def _only_sibling(mention: re.Match[str], siblings: Sequence[Person]) -> Person | None:
-    """ "Her brother" is the sibling on record if just one fits."""
-    fitting = [person for person in siblings if _gender(mention[0]) in ("", person.pronouns) or not person.pronouns]
-    return fitting[0] if mention["sibling"] and len(fitting) == 1 else None
+def _only_sibling(mention: str, siblings: Sequence[Person]) -> Person | None:
+    """ "Her brother" is the sibling on record, if just one fits."""
+    fitting = [person for person in siblings if not person.pronouns or _gender(mention) in ("", person.pronouns)]
+    return fitting[0] if len(fitting) == 1 else None

@@ -51,7 +51,7 @@ def tense(text: str) -> int:
     """Whether the text looks back or ahead. Of two signs, the later is nearer to the date that follows."""
     ahead = max((found.end() for found in _FUTURE_WORDS.finditer(text)), default=0)
     back = max((found.end() for found in _PAST_WORDS.finditer(text)), default=0)
-    if re.search(r"\b(?:was|were) (?:due|booked|planned|scheduled)\b", text, re.I):
+    if re.search(r"\b(?:was|were) (?:due|booked|planned|scheduled)\b|(?:^\w+ed|\bwas|\bhad) .*\buntil\b", text, re.I):
         return PAST
     if ahead and (ahead >= back or re.search(r"\b(?:will|to) be\b", text)):
         return FUTURE
@@ -235,6 +235,8 @@ def absolute(fact: str, said_at: datetime, quote: str = "") -> str:
                 preposition, rest = written.split(" ", 1)
                 if parts["lead"] not in ("", "on", "in", "at", "over"):
                     preposition = parts["lead"]
+                elif parts["lead"] == "in" and preposition == "on":
+                    preposition = "in on"  # "had grommets put in last Tuesday"
                 written = f"{preposition if found.start() else preposition.title()} {rest}"
                 fact = fact[: found.start()] + written + fact[found.end() :]
     return fact

@@ -43,7 +43,7 @@ CONDITIONS = {
     "hypermobility": "hypermobile, joint hypermobility, hsd",
     "ehlers_danlos": "eds, heds",
     "hypotonia": "low muscle tone, low tone",
-    "diabetes": "diabetic, t1d, t1",
+    "diabetes": "diabetic, t1d",
     "asthma": "asthmatic",
     "coeliac": "celiac",
     "muscular_dystrophy": "dmd, duchenne, duchenne muscular dystrophy",
@@ -130,12 +130,21 @@ MEDICINES = {
     "",
 )
 
+ADHD_MEDICINES = frozenset(
+    "methylphenidate ritalin concerta equasym medikinet xaggitin delmosart lisdexamfetamine atomoxetine guanfacine".split()
+)
+
 OTHER_TERMS = {
     "ehcp": "echp, ehc plan, ehc, ehcplan, education health and care plan, education health care plan",
     "idp": "individual development plan",
     "csp": "coordinated support plan, co ordinated support plan",
     "iep": "individual education plan",
-    "annual_review": "ar, yearly review",
+    "sen_support": "send support, sen register, send register",
+    "time_out": "timeout",
+    "non_epileptic": "",
+    "neurodevelopment": "neurodevelopmental, nd",
+    "sgo": "special guardianship order, special guardianship",
+    "aac": "talker, communication aid, communication device",
     "council": "la, local authority, lea, ea, education authority, county",
     "home_education": "ehe, home ed, home educated, home educating, home educate, home edding, home schooled, "
     "homeschooled, homeschool, homeschooling, home schooling, educated at home, elective home education",
@@ -155,7 +164,8 @@ OTHER_TERMS = {
     "meltdown": "melt down, melts down, melting down",
     "self_harm": "self harming, self harmed, selfharm",
     "non_speaking": "non verbal, nonverbal, nonspeaking, pre verbal, preverbal",
-    "exclusion": "excluded, exclude, expelled, pex, pexd, fte, suspended, suspension",
+    "exclusion": "excluded, exclude, expelled, pex, pexd",
+    "suspension": "suspended, fte, fixed term exclusion",
     "surgery": "op, operation",
     "stomach": "tummy, belly",
     "toilet": "loo, bathroom",
@@ -165,7 +175,7 @@ OTHER_TERMS = {
     "father": "dad, daddy",
     "grandparent": "grandmother, grandma, gran, nan, nana, granny, grandfather, grandad, grandpa",
     "transport": "",
-    "noise": "noisy, sound, loud noise",
+    "noise": "noisy, sound, loud, loud noise",
     "tired": "exhausted, worn out, shattered, knackered, fatigue, fatigued, tires, wiped out",
     "sleep": "asleep, slept",
     "speak": "talk, talking, talked, spoke, spoken",
@@ -192,6 +202,8 @@ COMPOUNDS = {
     "mld": ("moderate", "learning_disability"),
     "sld": ("severe", "learning_disability"),
     "pmld": ("profound", "multiple", "learning_disability"),
+    "ar": ("annual", "review"),
+    "ados": ("autism", "assess"),
     "ehcna": ("ehcp", "assess"),
     "rta": ("refuse", "assess"),
     "rti": ("refuse", "issue"),

@@ -6,28 +6,37 @@ from datetime import date
 
 from memories.language import cues, dates, lexicon, subjects
 from memories.language.amounts import split_amounts
-from memories.language.words import plain, term_set
+from memories.language.words import plain, term_set, terms
 from memories.vocabulary import Category
 
 FEELINGS = frozenset({"like", "dislike", "calm"})
 # Terms that say how a thing stands or has changed, and not what it is.
 STANDING = term_set(
-    """no not never longer anymore stopped ended ceased finished discharged withdrawn withdrew removed cancelled
-    discontinued ruled resolved retired resigned left quit dropped gave grown grew outgrown outgrew off come came weaned
-    lost interest over cut scrapped axed pulled away lifted previously previous former formerly negative meet threshold
-    criteria found evidence free suspected suspects possible possibly probable likely query traits signs features might
-    may maybe thinks thought reckons wonders believes parent parents family awaiting awaited waiting waited wait list
-    pathway referred referral pending way underway progress requested request applied application asked hoping
-    recommended suggested advised proposed benefit should considered due planned offered promised booked scheduled
-    increased reduced raised upped lowered changed moved switched down back only dose able refuses says specifies
-    provides states includes approved granted agreed place week resumed restarted reinstated recently anyone anything
-    plays refused rejected declined turned denied"""
+    """no not never longer anymore previously former formerly parent parents increased reduced raised upped lowered
+    changed switched down back only dose able refuses says specifies provides states includes approved granted agreed
+    week resumed restarted reinstated recently anyone anything longer about around approximately actually practice"""
 )
-_REPLACED = re.compile(
-    r"\b(?:instead of|rather than|in place of|replacing|replaces|(?:has )?replaced(?! (?:by|with))|(?:switched|changed|swapped|moved) from)"
-    r" (?P<after>.+?)(?= to\b|$)|^(?P<before>.+?) (?:was|has been|is) (?:replaced|changed|swapped|switched) (?:by|with|to|for)\b",
+# These are ordinary words too ("pulls hair", "takes turns"), so they are set aside only in a fact that uses a cue.
+CUE_TERMS = term_set(
+    """stopped ended ceased finished discharged withdrawn withdrew removed cancelled discontinued ruled resolved retired
+    resigned left quit dropped gave grown grew outgrown outgrew off come came weaned lost interest over cut scrapped
+    axed away lifted negative meet threshold criteria found evidence free paused hold suspected possible possibly
+    probable likely query traits signs features might may maybe thinks thought reckons wonders believes family awaiting
+    waiting list pathway referred referral pending way underway progress requested applied application asked hoping
+    recommended suggested advised proposed benefit should considered due planned offered promised booked scheduled place
+    rejected declined turned denied wants plays"""
+)
+# Too common to show that two facts are about one thing.
+LOOSE = term_set("school home class classroom time day night people other children therapy lesson group club own")
+
+_SWAPPED = r"(?:switched|changed|swapped|replaced)"
+_DISPLACED = re.compile(
+    rf"\b(?:instead of|rather than|in place of|replacing|replaces|(?:{_SWAPPED}|moved)(?: \w+)? from) (.+?)(?= to\b|$)"
+    rf"|^(.+?) (?:was|has been|is) {_SWAPPED} (?:by|with|to|for)\b"
+    rf"|\b{_SWAPPED} (?!by|with|to|for)(.{{1,40}}?) (?:for|with)\b|\breplaced (?!by|with)(.+)",
     re.I,
 )
+_PLAN_CHANGED = re.compile(r"\b(?:council|la|ea|panel|amended)\b.{0,20}\b(?:cut|upped|increased|reduced|raised)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class Reading:
     category: Category
     topic: frozenset[str]  # its terms, without amounts, dates, feelings and words of standing
     core: frozenset[str]  # the part of the topic in the main clause
+    head: str  # the first of those
     values: subjects.Values
     amounts: dict[str, frozenset[str]]
     period: tuple[date, date] | None
@@ -48,6 +58,7 @@ class Reading:
     refused: bool
     on_paper: bool
     ahead: bool  # it looks forward to a date
+    changed: bool  # it says "now", "again" or the like
 
     @property
     def holds(self) -> bool:
@@ -55,41 +66,49 @@ class Reading:
         return not (self.pending or self.ended or self.bygone or self.refused)
 
     @property
+    def gist(self) -> frozenset[str]:
+        return self.core - LOOSE or self.core
+
+    @property
     def conditions(self) -> frozenset[str]:
         return self.core.intersection(lexicon.CONDITIONS)
 
     @property
     def treatments(self) -> frozenset[str]:
-        return self.core.intersection(lexicon.THERAPIES) | self.core.intersection(lexicon.MEDICINES)
+        return frozenset(term for term in self.core if term in lexicon.THERAPIES or term in lexicon.MEDICINES)
 
 
-def read(fact: str, category: Category, *, pending: bool = False, ended: bool = False) -> Reading:
-    """`pending` and `ended` add what is known about the fact beyond its wording."""
-    fact = plain(fact).rstrip(". ")
+def read(fact: str, category: Category, *, pending: bool = False, ended: bool = False, quote: str = "") -> Reading:
+    """`pending`, `ended` and `quote` add what is known about the fact beyond its wording."""
+    fact, quote = plain(fact).rstrip(". "), plain(quote)
+    ended = ended or (not pending and cues.is_ended(fact, category))
     amounts, rest = split_amounts(dates.without_dates(fact))
-    replaced = _REPLACED.search(rest)
-    if replaced:
-        rest = rest[: replaced.start()] + rest[replaced.end() :]
+    displaced = _DISPLACED.search(rest) or _DISPLACED.search(quote)
+    rest = _DISPLACED.sub(" ", rest)
     claim = cues.main_clause(rest)
-    said = term_set(rest)
-    claimed = said if claim == rest else term_set(claim)
-    feeling = min(claimed & FEELINGS, default="", key=("dislike", "calm", "like").index)
-    ended = ended or cues.is_ended(fact, category)
+    refused, bygone = bool(cues.REFUSED.search(claim)), bool(cues.BYGONE.search(claim))
+    ignored = STANDING | FEELINGS | (CUE_TERMS if ended or pending or refused else frozenset())
+    claimed = terms(claim)
+    core = [term for term in claimed if term not in ignored]
+    period = next(dates.periods(fact), None)
+    hours_in_plan = "hours" in amounts and (category is Category.EHCP or _PLAN_CHANGED.search(f"{fact} {quote}"))
     return Reading(
         category=category,
-        topic=said - STANDING - FEELINGS,
-        core=claimed - STANDING - FEELINGS,
+        topic=frozenset(core).union(terms(rest[len(claim) :])) - ignored,
+        core=frozenset(core),
+        head=next((term for term in core if term not in LOOSE), ""),
         values=subjects.values(fact, category),
         amounts=amounts,
-        period=next(dates.periods(fact), None),
+        period=period,
         person=subjects.person(claim) if category is Category.PROFESSIONAL else frozenset(),
-        feeling=feeling,
-        displaced=term_set(replaced["after"] or replaced["before"]) - STANDING if replaced else frozenset(),
+        feeling=next((feeling for feeling in ("dislike", "calm", "like") if feeling in claimed), ""),
+        displaced=term_set(displaced[displaced.lastindex or 0]) - ignored - LOOSE if displaced else frozenset(),
         pending=pending and not ended,
         ended=ended,
-        bygone=bool(cues.BYGONE.search(claim)),
-        negated=not ended and bool(claimed & {"not", "no", "never"} or re.search(r"\b[Rr]efuses\b", claim)),
-        refused=bool(cues.REFUSED.search(claim)),
-        on_paper=bool(cues.ON_PAPER.search(fact)),
-        ahead=dates.tense(fact) == dates.FUTURE,
+        bygone=bygone,
+        negated=not ended and bool({"not", "no", "never"}.intersection(claimed) or cues.REFUSES.search(claim)),
+        refused=refused,
+        on_paper=bool(cues.ON_PAPER.search(fact) or hours_in_plan) and not cues.IN_PRACTICE.search(fact),
+        ahead=bool(period) and dates.tense(fact) == dates.FUTURE,
+        changed=bool(cues.CHANGE.search(f"{fact} {quote}")),
     )

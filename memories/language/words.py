@@ -16,6 +16,8 @@ NUMBER_WORDS = {
     )
 } | {"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100"}
 
+_ORDINALS = {"third": "3", "fourth": "4", "fifth": "5", "sixth": "6", "seventh": "7", "eighth": "8"}
+
 _WORD = re.compile(r"\d:\d\b|\d+(?:\.\d+)?|[^\W\d_]+")
 _NOT = re.compile(r"\b(?:cannot|cant|wont|unable to|(?:do|does|did|is|are|was|were|has|have|had|could|would|ai)nt)\b")
 _CAPITALS = re.compile(rf"\b(?:{'|'.join(lexicon.CAPITALS)})\b")
@@ -60,9 +62,9 @@ _LONGEST = {phrase[0]: len(phrase) for phrase in sorted(_PHRASES, key=len)}
 _SPELLINGS: defaultdict[str, set[str]] = defaultdict(set)
 for _phrase, _terms in _PHRASES.items():
     for _term in _terms:
-        _SPELLINGS[_term].add(max(_phrase, key=len)[:5])
+        _SPELLINGS[_term].add(" " + max(_phrase, key=len)[:5])
 # "Sleeping" and "liking" belong with the terms whose stem they share.
-_STEMS = {stem(term): term for term in lexicon.OTHER_TERMS if "_" not in term}
+_STEMS = {stem(term): term for term in lexicon.OTHER_TERMS if "_" not in term and term != "medication"}
 
 
 def terms(text: str) -> list[str]:
@@ -79,7 +81,7 @@ def terms(text: str) -> list[str]:
                 break
         else:
             if word not in lexicon.FILLERS:
-                root = NUMBER_WORDS.get(word) or stem(word)
+                root = NUMBER_WORDS.get(word) or _ORDINALS.get(word) or stem(word)
                 found.append(_STEMS.get(root, root))
             at += 1
     return found
@@ -90,8 +92,8 @@ def term_set(text: str) -> frozenset[str]:
 
 
 def traces(term: str) -> set[str]:
-    """Scraps of text, one of which is in nearly any lower-case text with this term: a quick way to rule texts out."""
-    return _SPELLINGS.get(term, set()) | {term[: max(3, min(5, len(term) - 1))]}
+    """Starts of words, one of which is in nearly any lower-case text with this term: a quick way to rule texts out."""
+    return _SPELLINGS.get(term, set()) | {" " + term[: max(3, min(5, len(term) - 1))]}
 
 
 def any_of(phrases: str) -> re.Pattern[str]:

@@ -1,0 +1,89 @@
+"""Suspected is not diagnosed: decides whether a fact is current, pending or ended, and makes its wording say so."""
+
+import re
+from dataclasses import dataclass
+
+from memories.language import cues, dates
+from memories.language.quoting import Quote
+from memories.language.words import any_of, plain, term_set
+from memories.vocabulary import Category
+
+_CERTAIN = any_of(r"diagnosed, confirmed, dx'?d?, diagnosis of, official")
+_CLAUSE_BREAK = re.compile(r"[,;:(]| - |\b(?:and|but|so|because|cos|as|with|now|which|who|plus|since|after|when)\b", re.I)
+_WAITING = any_of(r"waiting (?:list|for|on), awaiting, pathway, referred (?:for|to), (?:applied|we(?:'?ve)? asked|applying) for")
+_SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benefit from")
+_ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, advice, proposed")
+_OPENING_VERB = re.compile(
+    r"(?:has a diagnosis of|(?:is |was )?diagnosed (?:with|as)|has got|has(?! been| had)|gets|receives|uses|takes|wears|needs) ",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    fact: str
+    pending: bool = False
+    ended: bool = False
+
+
+def standing_of(fact: str, category: Category, claimed: str, quote: Quote, *, heading: str | None) -> Standing:
+    """`claimed` is the extractor's status. `heading` is None in a chat, and in a document that of the passage."""
+    if cues.is_pending(plain(fact), category) and not (claimed == "ended" and not cues.SUSPECTED.search(fact)):
+        return Standing(fact, pending=True)
+    if cues.is_ended(plain(fact), category):
+        return Standing(fact, ended=True)
+    if cues.REFUSED.search(fact):
+        return Standing(fact)
+    if claimed == "ended":
+        return Standing(_worded_as_ended(fact), ended=True)
+    why = "" if cues.ON_PAPER.search(fact) else _why_not_yet(quote, category, heading)
+    if why or claimed == "pending":
+        return Standing(_worded_as_pending(fact, category, why), pending=True)
+    return Standing(fact)
+
+
+def _why_not_yet(quote: Quote, category: Category, heading: str | None) -> str:
+    """ "suspected", "recommended" or "awaited" if the words around the quote say so; otherwise empty."""
+    said = plain(quote.text)
+    lead_in = " ".join(_CLAUSE_BREAK.split(quote.lead_in)[-1].split()[-7:])
+    clause = f"{lead_in} {said}"
+    if category is Category.DIAGNOSIS:
+        opening = f"{lead_in} {' '.join(_CLAUSE_BREAK.split(said)[0].split()[:8])}"
+        doubted = cues.SUSPECTED.search(opening) or _WAITING.search(opening) or quote.tail.startswith(" traits")
+        return "suspected" if doubted and not _CERTAIN.search(cues.UNDIAGNOSED.sub("", clause)) else ""
+    if category not in (Category.PROVISION, Category.SCHOOL):
+        return ""
+    if heading is not None:
+        advised = cues.RECOMMENDED.search(quote.lead_in + said) or _ADVICE_HEADING.search(heading)
+        return "recommended" if advised and not re.search(r"\b(?:currently|already|continues?)\b", clause) else ""
+    return "recommended" if _SUGGESTED.search(clause) else "awaited" if _WAITING.search(clause) else ""
+
+
+def _worded_as_pending(fact: str, category: Category, why: str) -> str:
+    opening = _OPENING_VERB.match(fact)
+    thing = fact[opening.end() :] if opening else ""
+    if category is Category.DIAGNOSIS and thing:
+        return f"Suspected {re.sub('^an? ', '', thing)}"
+    if category is Category.DIAGNOSIS and re.match(r"Is (?!being|on)", fact):
+        return f"May be {fact[3:]}"
+    if why == "recommended":
+        return f"Recommended: {thing or fact[0].lower() + fact[1:] if fact[1:2].islower() else fact}"
+    if why == "awaited" and thing:
+        return f"Awaiting {thing}"
+    is_clear = cues.HEDGED.search(fact) or (dates.tense(fact) == dates.FUTURE and not re.match("Is (?:in|on) ", fact))
+    return fact if is_clear else f"{fact} (not yet confirmed)"
+
+
+def _worded_as_ended(fact: str) -> str:
+    if {"not", "no", "never", "stop", "end"} & term_set(fact) or re.search(r"\bha(?:s|ve) \w+en\b", fact) or dates.tense(fact) == dates.PAST:
+        return fact
+    return no_longer(fact) or f"{fact} (no longer)"
+
+
+def no_longer(fact: str) -> str | None:
+    """The opposite of a fact that opens with its verb: "Takes melatonin" gives "No longer takes melatonin"."""
+    verb, _, rest = re.sub(r"^(?:Now|Currently|Still) (\w)", lambda found: found[1].upper(), fact).partition(" ")
+    if verb in ("Is", "Can"):
+        return f"{verb} no longer {rest}"
+    is_verb = re.fullmatch("[A-Z][a-z]+[^s]s|In|On|Has|Calmed|Helped|Distressed|Scared|Terrified|Frightened|Upset|Afraid|Obsessed|Interested", verb) and not re.search(r"\b(?:is|are|has|have|helps?|calms?)\b", rest)
+    return f"No longer {verb.lower()} {rest}".strip() if is_verb else None
