@@ -1,0 +1,1 @@
+"""What the family gave us: accounts, children, consent, conversations and documents."""

@@ -1,0 +1,19 @@
+from children.models.accounts import AccountSession, ApiKey, Owner, User
+from children.models.families import Child, ConsentAnswer, Family
+from children.models.threads import Conversation, Document, Message, Reading, Role, Thread
+
+__all__ = [
+    "AccountSession",
+    "ApiKey",
+    "Child",
+    "ConsentAnswer",
+    "Conversation",
+    "Document",
+    "Family",
+    "Message",
+    "Owner",
+    "Reading",
+    "Role",
+    "Thread",
+    "User",
+]

@@ -1,0 +1,91 @@
+"""Who can own a family: a parent's account, or an engineer's API key."""
+
+import hashlib
+import secrets
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.sessions.base_session import AbstractBaseSession
+from django.db import models
+
+from children.models.base import Record
+from children.models.families import Child, ChildQuerySet, Family
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True)
+
+
+class User(Record, AbstractBaseUser, PermissionsMixin):
+    email = models.EmailField("e-mail address", unique=True)
+    is_staff = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+
+    class Meta:
+        verbose_name = "account"
+
+    @property
+    def children(self) -> ChildQuerySet:
+        return Child.objects.filter(family__user=self)
+
+    def family_called(self, label: str) -> Family:
+        """An account is one family, whatever the label."""
+        return Family.objects.get_or_create(user=self)[0]
+
+
+class AccountSession(AbstractBaseSession):
+    """A session that knows its account. Sessions hold the e-mail address, so erasure has to find them."""
+
+    account_id = models.UUIDField(null=True, db_index=True)
+
+
+class ApiKey(Record):
+    """Only the key's digest is stored. The key is long and random, so a fast hash is enough."""
+
+    name = models.CharField(max_length=100)
+    prefix = models.CharField(max_length=12, editable=False, help_text="The key's first characters.")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    # A key stands in for `request.user`.
+    is_authenticated = True
+    is_staff = False
+
+    class Meta:
+        verbose_name = "API key"
+
+    @classmethod
+    def issue(cls, name: str) -> tuple["ApiKey", str]:
+        """Create a key, and return it with the only copy of its secret."""
+        secret = f"spk_{secrets.token_urlsafe(32)}"
+        return cls.objects.create(name=name, prefix=secret[:12], digest=cls.digest_of(secret)), secret
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+    @property
+    def children(self) -> ChildQuerySet:
+        return Child.objects.filter(family__api_key=self)
+
+    def family_called(self, label: str) -> Family:
+        """The family with this label, or with no label a new family of one."""
+        if not label:
+            return Family.objects.create(api_key=self)
+        return Family.objects.get_or_create(api_key=self, label=label)[0]
+
+
+Owner = User | ApiKey

@@ -1,0 +1,45 @@
+"""Adding a child, and changing what we know of them."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from children.errors import WrongStateError
+from children.models import Child, Owner
+
+
+@transaction.atomic
+def add_child(owner: Owner, *, consent: bool, family: str = "", **details: Any) -> Child:
+    child = Child(family=owner.family_called(family), **details)
+    _check_external_id(child, owner)
+    child.save()
+    record_consent(child, given=consent)
+    return child
+
+
+@transaction.atomic
+def change_details(child: Child, *, owner: Owner, **details: Any) -> Child:
+    child = Child.objects.lock(child.pk)
+    for field, value in details.items():
+        setattr(child, field, value)
+    if "external_id" in details:
+        _check_external_id(child, owner)
+    child.save(update_fields=details)
+    return child
+
+
+def record_consent(child: Child, *, given: bool) -> None:
+    """Note the answer. Withdrawing has more to it: see `memories.consent`."""
+    child.consent, child.told_of = given, settings.MODEL_HOST
+    child.save(update_fields=["consent", "told_of"])
+    child.consent_answers.create(given=given, told_of=child.told_of)
+
+
+def _check_external_id(child: Child, owner: Owner) -> None:
+    if not child.external_id:
+        return
+    # The id is unique across all of an owner's families, which no constraint on one table can say.
+    type(owner).objects.select_for_update(no_key=True).get(pk=owner.pk)
+    if owner.children.filter(external_id=child.external_id).exclude(pk=child.pk).exists():
+        raise WrongStateError("Another of your children already has this external_id.")
