@@ -1,0 +1,1 @@
+"""What we learned, and the ways to read, correct and erase it."""

@@ -1,0 +1,37 @@
+"""What follows when a parent gives or withdraws consent, or when processing is restricted."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from children.models import Child, Reading
+from children.registering import record_consent
+from memories import tasks
+from memories.models import MemoryCandidate
+
+
+@transaction.atomic
+def answer(child: Child, *, given: bool, now: datetime) -> Child:
+    """Record a yes or a no. A no removes every memory for good, and nothing said so far will ever be read."""
+    child = Child.objects.lock(child.pk)
+    record_consent(child, given=given)
+    if not given:
+        child.messages.exclude(reading=Reading.WITHHELD).update(reading=Reading.WITHHELD)
+        MemoryCandidate.objects.about_or_from(child).delete()
+        if child.memories.only("pk").delete()[0]:
+            child.purged_up_to = now
+            child.save(update_fields=["purged_up_to"])
+    return child
+
+
+@transaction.atomic
+def restrict(child: Child, *, restricted: bool) -> Child:
+    """Pause all use of a child's data, or take up reading again."""
+    child = Child.objects.lock(child.pk)
+    child.restricted = restricted
+    child.save(update_fields=["restricted"])
+    if not restricted:
+        unread = child.messages.filter(reading=Reading.UNREAD).values_list("conversation_id", "document_id")
+        for conversation_id, document_id in unread.distinct():
+            tasks.read_soon(conversation_id or document_id, queue=tasks.BULK)
+    return child

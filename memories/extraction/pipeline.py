@@ -1,0 +1,124 @@
+"""From unread messages to memories: read, extract, validate, reconcile, store."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import cache
+from uuid import UUID
+
+from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import F
+from django.utils import timezone
+
+from children.models import Child, Conversation, Document, Message, Reading, Thread
+from memories import store
+from memories.extraction import validation, windows
+from memories.extraction.types import Extractor, ExtractorUnavailableError
+from memories.models import ExtractionRun
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5
+
+
+class Progress(Enum):
+    DONE = auto()  # or left to a run that is already going
+    MORE = auto()
+    SETBACK = auto()
+
+
+def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
+    """Read a conversation's or a document's unread messages in order, for about this long."""
+    deadline = time.monotonic() + seconds
+    while True:
+        with _exclusive(thread_id) as ours:
+            thread = _find(thread_id) if ours else None
+            if thread is None or not thread.child.is_remembered:
+                return Progress.DONE
+            messages = windows.next_messages(thread)
+            if messages and not _try_window(messages, thread):
+                return Progress.SETBACK
+        # Asked after letting go: the task for a message that came a moment ago may have met the lock and left.
+        if not thread.messages.filter(reading=Reading.UNREAD).exists():
+            return Progress.DONE
+        if time.monotonic() > deadline:
+            return Progress.MORE
+
+
+def learn_from(messages: list[Message], thread: Thread) -> None:
+    window = windows.window_of(messages, thread)
+    extraction = extractor_for(thread.child).propose(window)
+    if extraction.tokens:
+        ExtractionRun.objects.create(tokens=extraction.tokens)
+    findings, rejections = validation.screen(extraction.proposals, window)
+    store.remember(store.Lesson(messages, findings, rejections), now=timezone.now())
+
+
+def extractor_for(child: Child) -> Extractor:
+    """The configured extractor. Text stays on this server until the parent has been told where else it would go."""
+    if settings.EXTRACTOR == "model" and not child.consent_outdated:
+        from memories.extraction.model import ModelExtractor
+
+        return ModelExtractor()
+    return builtin_extractor()
+
+
+@cache
+def builtin_extractor() -> Extractor:
+    from memories.extraction.builtin import BuiltinExtractor
+
+    return BuiltinExtractor()
+
+
+def _try_window(messages: list[Message], thread: Thread) -> bool:
+    """Read one window, or step over it after five failures. False means that it should be tried again later."""
+    unread = [message for message in messages if message.reading == Reading.UNREAD]
+    rows = Message.objects.filter(pk__in=[message.pk for message in unread], reading=Reading.UNREAD)
+    if unread[0].attempts >= MAX_ATTEMPTS:
+        rows.update(reading=Reading.FAILED)
+        return True
+    # Counted beforehand, so that a window that kills its worker is counted too.
+    rows.update(attempts=F("attempts") + 1)
+    try:
+        learn_from(messages, thread)
+    except ObjectDoesNotExist:
+        return True  # erased while it was being read
+    except (ExtractorUnavailableError, OperationalError, InterfaceError) as outage:
+        rows.update(attempts=F("attempts") - 1)
+        _report(outage, thread)
+        return False
+    except Exception as fault:  # Whatever went wrong, it must be counted and must never look like "no facts".
+        _report(fault, thread)
+        # Messages that joined the window late have tries left, and get them without the one that keeps failing.
+        return bool(rows.filter(attempts__gte=MAX_ATTEMPTS).update(reading=Reading.FAILED))
+    return True
+
+
+def _report(error: Exception, thread: Thread) -> None:
+    logger.warning("Could not read %s", thread.pk, exc_info=error)
+    ExtractionRun.objects.create(error=type(error).__name__)
+
+
+def _find(thread_id: UUID) -> Thread | None:
+    return (
+        Conversation.objects.select_related("child").filter(pk=thread_id).first()
+        or Document.objects.select_related("child").filter(pk=thread_id).first()
+    )
+
+
+@contextmanager
+def _exclusive(thread_id: UUID) -> Iterator[bool]:
+    """One reader for each thread, across all servers. PostgreSQL frees the lock if its holder dies."""
+    key = int.from_bytes(thread_id.bytes[:8], signed=True)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
+        ours = cursor.fetchone()[0]
+        try:
+            yield ours
+        finally:
+            if ours:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])

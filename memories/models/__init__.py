@@ -1,0 +1,5 @@
+from memories.models.candidate import Decision, MemoryCandidate
+from memories.models.memory import Memory, MemoryEvent
+from memories.models.operations import ErasureReceipt, ExtractionRun, JobRun
+
+__all__ = ["Decision", "ErasureReceipt", "ExtractionRun", "JobRun", "Memory", "MemoryCandidate", "MemoryEvent"]

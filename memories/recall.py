@@ -1,0 +1,73 @@
+"""Choosing the memories that matter now, and writing them out for a prompt.
+
+Ranking is exact, over one child's rows: a global approximate index loses results once it is filtered by owner.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from children.models import Child
+from memories import meaning
+from memories.extraction.types import Known
+from memories.vocabulary import Category, Status
+
+LIMIT = 30
+HEADING = "CHILD CONTEXT:"
+LOOKS_LIKE_A_HEADING = re.compile(rf"\b(CONTEXT|{'|'.join(Category)}) ?[:\uff1a]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Context:
+    text: str
+    memory_ids: list[UUID]
+    omitted: int
+
+
+def context_for(child: Child, *, question: str = "", now: datetime) -> Context:
+    """The block that goes before the assistant's system prompt."""
+    if not child.is_remembered:
+        return Context("", [], 0)
+
+    def is_stale(row: Any) -> bool:
+        return row.stale_at is not None and row.stale_at <= now
+
+    def tier(row: Any) -> int:
+        if row.category == Category.DIAGNOSIS and not is_stale(row):
+            return 0
+        # Stale facts go last instead of being dropped: last year's SENCO may still be in post.
+        return 1 if row.pinned else 3 if is_stale(row) else 2
+
+    ranked = sorted(_by_relevance(child, question), key=tier)
+    chosen = ranked[:LIMIT]
+    lines: dict[str, list[str]] = {}
+    for row in chosen:
+        dated = f" (last confirmed {row.confirmed_at:%B %Y})" if is_stale(row) else ""
+        lines.setdefault(row.category, []).append(_as_data(row.fact) + dated)
+    block = [HEADING, *(f"{category.upper()}: {'; '.join(facts)}" for category, facts in lines.items())]
+    return Context("\n".join(block) if chosen else "", [row.id for row in chosen], len(ranked) - len(chosen))
+
+
+def relevant_to(text: str, *, child: Child) -> tuple[Known, ...]:
+    """The memories that an extractor is shown beside this text."""
+    return tuple(
+        Known(row.id, Category(row.category), row.fact, Status(row.status), row.extracted_key, row.confirmed_at)
+        for row in _by_relevance(child, text)[:LIMIT]
+    )
+
+
+def _by_relevance(child: Child, text: str) -> list[Any]:
+    """The child's active memories: the nearest to the text first, and then the newest."""
+    fields = ("id", "category", "fact", "status", "extracted_key", "pinned", "confirmed_at", "stale_at", "embedding")
+    rows = list(child.memories.active().order_by("-confirmed_at", "created_at").values_list(*fields, named=True))
+    if len(rows) < 2:
+        return rows
+    closeness = meaning.closeness(text, [row.embedding for row in rows])
+    return [rows[index] for index in (-closeness).argsort(kind="stable")]
+
+
+def _as_data(fact: str) -> str:
+    """A fact cannot start a line, pass for a heading or pass for two facts."""
+    return LOOKS_LIKE_A_HEADING.sub(r"\1 -", " ".join(fact.split())).replace(";", ",")

@@ -1,0 +1,100 @@
+"""What a parent can do to a memory, short of deleting it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from django.db import transaction
+
+from children.errors import BadValueError, WrongStateError
+from children.models import Child, Owner
+from memories import classifying, policy
+from memories.models import Memory
+from memories.store.forgetting import delete
+from memories.store.learning import check_writable, reconcile
+from memories.store.ledger import Kind, Ledger
+from memories.vocabulary import Category, ContentType, ExtractedType, Status
+
+
+@transaction.atomic
+def correct(
+    memory: Memory,
+    *,
+    fact: str | None = None,
+    category: Category | None = None,
+    tags: Sequence[str] | None = None,
+    pinned: bool | None = None,
+    by: Owner,
+    now: datetime,
+) -> Memory:
+    """Change a memory. New wording is a new row: the wrong fact is deleted, so that it cannot come back."""
+    if fact is not None:
+        check_writable(fact, field="fact")
+    ledger = Ledger(memory.child_id, by=by, now=now)
+    row = ledger.reload(memory)
+    if row.deleted_at:
+        raise WrongStateError("This memory has been removed. Restore it first.")
+    if fact is not None and policy.fact_hash(fact) != row.fact_hash:
+        row = _reword(ledger, row, fact, category=category or Category(row.category))
+    row.fact = row.fact if fact is None else fact
+    row.category = category or row.category
+    row.tags = row.tags if tags is None else list(tags)
+    row.pinned = row.pinned if pinned is None else pinned
+    ledger.save(row)
+    ledger.log(row, Kind.EDITED)
+    return row
+
+
+@transaction.atomic
+def confirm(memory: Memory, *, by: Owner, now: datetime) -> Memory:
+    """The parent says that it is still true."""
+    ledger = Ledger(memory.child_id, by=by, now=now)
+    row = ledger.reload(memory)
+    if not row.is_active:
+        raise WrongStateError("This memory is no longer in use.")
+    return ledger.refresh(row, said_at=now)
+
+
+@transaction.atomic
+def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
+    """File a fact under the sibling whom it is really about, with its date and the parent's words."""
+    if not to.siblings.filter(pk=memory.child_id).exists():
+        raise BadValueError("child_id", "A memory can only move to a brother or sister.")
+    # Always locked in one order, so that two moves in opposite directions cannot deadlock.
+    ledgers = {child_id: Ledger(child_id, by=by, now=now) for child_id in sorted([memory.child_id, to.pk])}
+    here, there = ledgers[memory.child_id], ledgers[to.pk]
+    there.child.check_remembered()
+    row = here.reload(memory)
+    if not row.is_active:
+        raise WrongStateError("This memory is no longer in use.")
+    delete(here, [row])
+    finding = replace(
+        classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category)),
+        quote=row.quote,
+        status=Status(row.status),
+        pinned=row.pinned,
+        extracted_type=ExtractedType(row.extracted_type) if row.extracted_type else None,
+    )
+    return reconcile(there, finding, row.origin)[0]
+
+
+def _reword(ledger: Ledger, wrong: Memory, fact: str, *, category: Category) -> Memory:
+    was_active = wrong.is_active
+    delete(ledger, [wrong])
+    twin = ledger.with_wording(fact)
+    said_at = ledger.now if was_active else wrong.confirmed_at
+    if twin and twin.is_active:
+        return ledger.refresh(twin, said_at=said_at)
+    finding = classifying.describe(fact, said_at=said_at, category=category)
+    row = ledger.enter(
+        replace(finding, confidence=1.0, pinned=finding.pinned or wrong.pinned),
+        rivals=[],
+        origin=None,
+        tags=wrong.tags,
+        source=wrong.source,
+        content_type=ContentType.NOTE,
+    )
+    # It takes the wrong row's place in the story, whether that was the present or the past.
+    row.is_active, row.superseded_at = was_active, wrong.superseded_at
+    row.supersedes_id = wrong.supersedes_id if wrong.supersedes_id != row.pk else None
+    return row

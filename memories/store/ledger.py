@@ -1,0 +1,159 @@
+"""One child's memories under the child's lock, and the steps that the store's verbs are made of."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from children.errors import WrongStateError
+from children.models import Child, Message, Owner
+from memories import classifying, meaning, policy, reconciling
+from memories.extraction.types import Finding, Known
+from memories.language import dates
+from memories.models import Memory, MemoryEvent
+from memories.vocabulary import Category, ContentType, State, Status
+
+Kind = MemoryEvent.Kind
+
+
+class Ledger:
+    """Open one inside a transaction."""
+
+    def __init__(self, child_id: UUID, *, by: Owner | None, now: datetime) -> None:
+        self.child = Child.objects.lock(child_id)
+        self.actor_id = by.pk if by else None
+        self.now = now
+
+    @cached_property
+    def rows(self) -> list[Memory]:
+        return list(self.child.memories.defer("embedding"))
+
+    def reload(self, memory: Memory, *, unchanged_since: datetime | None = None) -> Memory:
+        """The row as it is now. With `unchanged_since`, refuse if someone else has changed it."""
+        row = self.child.memories.defer("embedding").get(pk=memory.pk)
+        if unchanged_since and row.updated_at != unchanged_since:
+            raise WrongStateError("Someone else has changed this memory since you opened it.")
+        return row
+
+    def with_wording(self, fact: str) -> Memory | None:
+        digest = policy.fact_hash(fact)
+        return next((row for row in self.rows if row.fact_hash == digest), None)
+
+    def was_deleted(self, fact: str, *, since: datetime) -> bool:
+        return any(is_alike(fact, row.fact) for row in self.deleted(since=since))
+
+    def deleted(self, *, since: datetime) -> list[Memory]:
+        return [row for row in self.rows if row.deleted_at and row.deleted_at >= since]
+
+    def compare(self, finding: Finding) -> tuple[Memory | None, list[Memory]]:
+        """The active memory that already says this, and the memories that cannot hold together with it."""
+        same, rivals = _compare(finding, [row for row in self.rows if row.is_active])
+        twin = self.with_wording(finding.fact)
+        if twin and twin.is_active:
+            same = twin
+        # Newer news still outdates this after it has itself been replaced.
+        later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
+        return same, [row for row in rivals + _compare(finding, later)[1] if row not in (same, twin)]
+
+    def enter(self, finding: Finding, *, rivals: Sequence[Memory], origin: Message | None, **fields: Any) -> Memory:
+        """Add a fact that no active memory holds. It replaces its rivals, unless one is newer and replaces it."""
+        row = self.with_wording(finding.fact)
+        if row and row.state == State.SUPERSEDED and row.superseded_at and row.superseded_at > finding.said_at:
+            return self.refresh(row, said_at=finding.said_at, origin=origin)
+
+        kind = Kind.RETURNED if row else Kind.LEARNED
+        if row is None:
+            row = Memory(child=self.child, created_at=self.now, embedding=meaning.packed(finding.fact))
+            self.rows.append(row)
+        vars(row).update(_fields_of(finding) | fields)
+        row.origin, row.pinned = origin, row.pinned or finding.pinned
+        row.quote_start = max(origin.content.find(row.quote), 0) if origin else 0
+        row.supersedes = self.settle(row, rivals)
+        self.save(row)
+        day = dates.event_date(row.fact)
+        happened_at = policy.start_of(day) if day else finding.said_at
+        self.log(row, kind, happened_at=happened_at, origin=origin, replaced=row.supersedes)
+        return row
+
+    def settle(self, row: Memory, rivals: Sequence[Memory]) -> Memory | None:
+        """Let the newer side win. Returns the memory that `row` replaces, if any; the caller saves `row`."""
+        newer = [rival.confirmed_at for rival in rivals if rival.confirmed_at > row.confirmed_at]
+        row.is_active, row.superseded_at, row.deleted_at = not newer, min(newer, default=None), None
+        if newer:
+            return None
+        for rival in rivals:
+            rival.is_active, rival.superseded_at = False, row.confirmed_at
+            self.save(rival)
+            self.log(rival, Kind.SUPERSEDED, happened_at=row.confirmed_at)
+            if rival.category == Category.SCHOOL and reconciling.is_school_move(rival.fact, row.fact):
+                self._note_change_of_school(row.confirmed_at)
+        return max(rivals, key=lambda rival: rival.confirmed_at, default=None)
+
+    def refresh(self, row: Memory, *, said_at: datetime, origin: Message | None = None) -> Memory:
+        """The parent has said it again."""
+        if said_at > row.confirmed_at:
+            row.confirmed_at, row.asked_at, row.kept_until = said_at, None, None
+        self.save(row)
+        self.log(row, Kind.CONFIRMED, happened_at=said_at, origin=origin)
+        return row
+
+    def save(self, row: Memory) -> None:
+        category = Category(row.category)
+        stale = policy.staleness(
+            category=category,
+            status=Status(row.status),
+            confirmed_at=row.confirmed_at,
+            content_type=ContentType(row.content_type),
+            subjects=classifying.subjects(row.fact, category),
+            planned=dates.planned_date(row.fact, row.confirmed_at),
+            changed_school_at=self.child.changed_school_at,
+        )
+        row.stale_at, row.stale_reason = stale or (None, "")
+        row.fact_hash, row.updated_at = policy.fact_hash(row.fact), self.now
+        row.save()
+
+    def log(self, row: Memory, kind: Kind, **fields: Any) -> None:
+        self.log_all([row.pk], kind, **fields)
+
+    def log_all(self, memory_ids: Iterable[UUID], kind: Kind, **fields: Any) -> None:
+        fields = {"recorded_at": self.now, "happened_at": self.now, "actor_id": self.actor_id} | fields
+        events = (MemoryEvent(memory_id=memory_id, kind=kind, **fields) for memory_id in memory_ids)
+        MemoryEvent.objects.bulk_create(events, batch_size=1000)
+
+    def _note_change_of_school(self, at: datetime) -> None:
+        if self.child.changed_school_at and self.child.changed_school_at >= at:
+            return
+        self.child.changed_school_at = at
+        self.child.save(update_fields=["changed_school_at"])
+        for row in self.rows:
+            if row.is_active and row.category == Category.PROFESSIONAL and row.confirmed_at < at:
+                self.save(row)
+
+
+def is_alike(fact: str, other: str) -> bool:
+    return policy.normalise(fact) == policy.normalise(other) or reconciling.resembles(fact, other)
+
+
+def _compare(finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:
+    if not rows:
+        return None, []
+    known = [Known(r.pk, Category(r.category), r.fact, Status(r.status), r.extracted_key, r.confirmed_at) for r in rows]
+    verdict = reconciling.compare(finding, known)
+    same = next((row for row in rows if row.pk == verdict.same), None)
+    return same, [row for row in rows if row.pk in verdict.conflicts]
+
+
+def _fields_of(finding: Finding) -> dict[str, Any]:
+    return {
+        "fact": finding.fact,
+        "category": finding.category,
+        "status": finding.status,
+        "confidence": finding.confidence,
+        "quote": finding.quote,
+        "confirmed_at": finding.said_at,
+        "extracted_key": finding.key[:50],
+        "extracted_type": finding.extracted_type or "",
+        "asked_at": None,
+        "kept_until": None,
+    }
