@@ -6,6 +6,7 @@ from datetime import datetime
 from memories.extraction.types import Finding
 from memories.language import cues, dates, lexicon
 from memories.language.amounts import split_amounts
+from memories.language.states import plan_stage
 from memories.language.subjects import person, values
 from memories.language.words import any_of, plain, term_set, terms
 from memories.vocabulary import CandidateCategory, Category, ContentType, ExtractedType, MemoryType, Status
@@ -27,6 +28,13 @@ _SCHOOLING = any_of(
     r"grammar|secondary|pre-?school|sixth form|special school|resource base|pru), ysgol, a place at, school is (?-i:[A-Z])\w+, "
     r"(?:attends|attended|goes to|started at) (?-i:[A-Z])[\w']+(?! .*(?:club|group|therapy))"
 )
+_ATTENDS = re.compile(
+    r"(?:(?:is |has )?(?:now |being )?(?:home[ -]?(?:educat|school)|in (?:year \d|reception$|[ps]\d))"
+    r"|(?:attends|(?:has )?(?:started at|joined)|goes to) (?:\S+ ){1,3}(?:primary|academy|high|juniors?|infants?)\b)",
+    re.I,
+)
+_PLAN_NEWS = any_of("ehcp, idp, needs assessment, (?:council|la) .{1,20} to assess\\w*")
+_HOLDS_POST = re.compile(r"[\w: -]{2,40} is (?:now )?(?:Mrs?|Ms|Miss|Dr)\b|Has (?:Mrs?|Ms|Miss) \S+ as ")
 _LIKING = any_of(
     r"prefers?, wants to, communicates?, makaton, pecs, bsl, signs, non-?(?:verbal|speaking), ^needs, will only (?:eat|wear|drink), "
     r"only (?:eats|wears|drinks), eats only, sensitive to, best, responds"
@@ -110,6 +118,23 @@ def infer_category(fact: str) -> Category:
     return next((category for category, sign in signs if sign), Category.BEHAVIOUR)
 
 
+def refiled(fact: str, category: Category) -> Category:
+    """The category that the wording demands, if it demands one. What a fact can replace depends on it."""
+    if category is Category.HISTORY:
+        return category
+    if _ATTENDS.match(fact) and values(fact, Category.SCHOOL).keys() & {"school", "year_group"}:
+        return Category.SCHOOL
+    if _PLAN_NEWS.search(fact) and plan_stage(fact):
+        return Category.EHCP
+    if (
+        category is not Category.DIAGNOSIS
+        and _HOLDS_POST.match(fact)
+        and values(fact, Category.PROFESSIONAL).keys() & _NAMED
+    ):
+        return Category.PROFESSIONAL
+    return category
+
+
 def subjects(fact: str, category: Category) -> frozenset[str]:
     """Every key that a fact touches: "In Year 6 at Thornleigh Junior" has `school` and `year_group`."""
     return frozenset(_keys(fact, category))
@@ -152,7 +177,12 @@ def _keys(fact: str, category: Category) -> list[str]:
         )
         if "one_to_one" in named or of_support:
             keys.insert(0, "support_hours")
-    if cues.BYGONE.search(fact) or cues.is_ended(fact, category) or cues.is_pending(fact, category) or category is Category.HISTORY:
+    if (
+        cues.BYGONE.search(fact)
+        or cues.is_ended(fact, category)
+        or cues.is_pending(fact, category)
+        or category is Category.HISTORY
+    ):
         # Neither a school that has been left nor one that is hoped for is the school attended.
         keys = [key for key in keys if key not in ("school", "year_group", "senco", "class_teacher", "support_hours")]
     if category is not Category.PROFESSIONAL:

@@ -17,7 +17,9 @@ from memories.language.words import term_set, traces
 from memories.vocabulary import Category, Status
 
 _SAID_BY_VALUE = term_set("primary secondary junior infant high academy college nursery year pupil final")
-_LONG_AGO = re.compile(r"\b(?:at (?:age|the age of) \d+|aged \d+|when (?:\w+ (?:was|were) )?(?:little|younger|\d))", re.I)
+_LONG_AGO = re.compile(
+    r"\b(?:at (?:age|the age of) \d+|aged \d+|when (?:\w+ (?:was|were) )?(?:little|younger|\d))", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ def _shortlist(finding: Finding, new: Reading, known: Sequence[Known]) -> Iterat
     """The memories worth reading closely. Looking for scraps of text is about a hundred times quicker than reading."""
     scraps = {scrap for term in (new.topic - LOOSE or new.topic) | new.displaced for scrap in traces(term)}
     scraps |= {" hour", " hr"} if "hours" in new.amounts else set()
-    scraps |= {scrap for term in lexicon.ADHD_MEDICINES for scrap in traces(term)} if "medication" in new.core else set()
+    scraps |= (
+        {scrap for term in lexicon.ADHD_MEDICINES for scrap in traces(term)} if "medication" in new.core else set()
+    )
     keys = {finding.key, *new.values} - {finding.category.value}
     categories = {Category.SCHOOL} if new.values.keys() & {*SCHOOLING, "year_group"} else set()
     categories |= {Category.EHCP} if new.values.keys() & {"plan_stage", "appeal"} else set()

@@ -10,8 +10,8 @@ from uuid import UUID
 from memories import classifying, reconciling
 from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
-from memories.language.standing import standing_of
 from memories.language.quoting import Passage, Quote, without_private_details
+from memories.language.standing import standing_of
 from memories.language.support import Support, is_supposed, question_in, support_for
 from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
@@ -96,7 +96,8 @@ class _Source:
 
 def _judge(proposal: Proposal, source: _Source) -> tuple[int, Finding]:
     """The finding, and how far into its turn it was said."""
-    category, fact = _category(proposal.category), _statement(proposal.fact)
+    fact = _statement(proposal.fact)
+    category = classifying.refiled(fact, _category(proposal.category))
     confidence = proposal.confidence
     if type(confidence) is bool or not isinstance(confidence, int | float) or not PLAUSIBLE <= confidence <= 1:
         raise _RefusedError(Refusal.LOW_CONFIDENCE)
@@ -140,7 +141,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     sibling, fact = _owner(proposal, fact, quote, window)
     replaced = [] if sibling else [window.known[i] for i in _indexes(proposal.replaces, len(window.known))]
     # "That has stopped" may be worded from the memory that it ends.
-    context = source.context.union(*(term_set(memory.fact) for memory in replaced if proposal.status == "ended"))
+    context = source.context.union(*(term_set(memory.fact) for memory in replaced))
     support = support_for(fact, quote, question=source.question_before(turn), context=context)
     if support is Support.NONE or (is_supposed(quote, category) and not _WONDERS.search(fact)):
         raise _RefusedError(Refusal.NOT_SUPPORTED)
@@ -154,7 +155,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     if len(fact) > MAX_FACT_LENGTH:
         raise _RefusedError(Refusal.BAD_TEXT)
 
-    unsure = proposal.confidence < SURE or support is Support.WEAK
+    unsure = proposal.confidence < SURE or support is Support.WEAK or standing.unsure
     inferred_type = classifying.extracted_type(fact, category, pending=standing.pending)
     return Finding(
         fact=fact,

@@ -18,7 +18,7 @@ _UNITS = {
     "words": "words",
     "foods": "(?:safe )?foods",
 }
-_AMOUNT = re.compile(
+AMOUNT = re.compile(
     rf"(?<![\w:.])(?P<number>{_NUMBER}|an(?= hour))[ -]?(?:{'|'.join(f'(?P<{name}>{unit})' for name, unit in _UNITS.items())})(?!\w)"
     r"(?: (?:an?|per|each|every) (?:day|week|month))?",
     re.I,
@@ -28,7 +28,7 @@ _GRADE = re.compile(
     re.I,
 )
 _PERIOD = r"half[ -]term|day|night|morning|week|fortnight|month|term|year"
-_FREQUENCY = re.compile(
+FREQUENCY = re.compile(
     rf"\b(?:(?P<times>once|twice|{_NUMBER})(?: ?(?:times|x|sessions?))? (?:(?:an?|per|each|every) )(?P<per>{_PERIOD})"
     rf"|(?:(?P<repeats>once|twice|{_NUMBER} times)[ -])?(?P<adverb>half[ -]termly|daily|nightly|weekly|fortnightly|monthly|termly|yearly|annually)"
     rf"|(?:every|each) (?P<gap>other |{_NUMBER} )?(?P<every>{_PERIOD}|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?)\b",
@@ -38,6 +38,9 @@ _DAYS_IN = {
     "da": 1, "ni": 1, "mor": 1, "we": 7, "fo": 14, "mont": 28, "ha": 42, "te": 120, "ye": 365, "an": 365
 }  # fmt: skip
 _WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
+_CHANGED_TO = re.compile(
+    r"\bfrom [\d.]+ ?(hours|hrs|mg|minutes|days)(?: a \w+)? (?:up |down )?to ([\d.]+)(?![\d.]| ?[hmd])", re.I
+)
 _OLD_AMOUNT = re.compile(
     r"\bfrom (?:\S+ ){1,5}?(?=to\b)|,? \(?\b(?:instead of|rather than|(?:up|down) from|not|was|of (?:the|his|her|their)) (?=\d|once|twice|\w+ly\b).*",
     re.I,
@@ -52,12 +55,13 @@ def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
         amounts[kind] = amounts.get(kind, frozenset()) | {value}
         return " "
 
-    rest = _OLD_AMOUNT.sub(" ", fact) if _AMOUNT.search(fact) or _FREQUENCY.search(fact) else fact
+    fact = _CHANGED_TO.sub(r"to \2 \1", fact)
+    rest = _OLD_AMOUNT.sub(" ", fact) if AMOUNT.search(fact) or FREQUENCY.search(fact) else fact
     rest = re.sub(r"\b1[:-]1\b", "one-to-one support", rest)  # or "1:1 a week" would be once a week
     for day in _WEEKDAY.findall(rest):
         take("weekday", day.lower())
-    rest = _AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)
-    rest = _FREQUENCY.sub(lambda found: take("frequency", f"{_days_apart(found):.3g}"), rest)
+    rest = AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)
+    rest = FREQUENCY.sub(lambda found: take("frequency", f"{_days_apart(found):.3g}"), rest)
     rest = _GRADE.sub(
         lambda found: take("grade", (found["grade"] or found["rate"]).lower()) + (found["scale"] or ""), rest
     )

@@ -79,8 +79,15 @@ def is_parents_own_health(fact: str, quote: Quote) -> bool:
     """Whether the condition or medicine in the fact is one that the parent says they have or take themselves."""
     said = quote.lead_in[-30:] + plain(quote.text)
     health = term_set(fact) & _HEALTH
-    theirs = [term for found in _PARENT_HAS.finditer(said) if not found[1].lower().startswith(("son", "daughter", "child", "now ")) for term in terms(found[1])[:1]]
-    return any(theirs.count(term) >= terms(said).count(term) > 0 for term in health) and not _SHARED.search(said + quote.tail)
+    theirs = [
+        term
+        for found in _PARENT_HAS.finditer(said)
+        if not found[1].lower().startswith(("son", "daughter", "child", "now "))
+        for term in terms(found[1])[:1]
+    ]
+    return any(theirs.count(term) >= terms(said).count(term) > 0 for term in health) and not _SHARED.search(
+        said + quote.tail
+    )
 
 
 def subject_of_quote(quote: Quote, child: Person, siblings: Sequence[Person]) -> Other | None:

@@ -111,7 +111,9 @@ def _value_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
     if older.category is Category.HISTORY:
         changed &= {"lives_with", "lives_in", "attendance"}
     if older.negated != newer.negated:
-        changed &= {"sleep", "toileting", "attendance", "speech"} | ({"school"} if older.category is newer.category else set())
+        changed &= {"sleep", "toileting", "attendance", "speech"} | (
+            {"school"} if older.category is newer.category else set()
+        )
     if side_by_side:
         changed -= {*_SHARED_POSTS, "class_teacher", "travel", "lives_with"}
     if any("days" in one.amounts or "weekday" in one.amounts for one in (older, newer)):
@@ -197,7 +199,9 @@ def ends(ending: Reading, other: Reading) -> bool:
             return bool(ending.conditions & other.conditions)
         return bool(other.core) and ending.core - TESTS == other.core - TESTS
     if ending.category is Category.DIAGNOSIS and ending.conditions:
-        return False
+        return False  # "not anxiety" does not end being anxious
+    if other.person and (posts := ending.core.intersection(lexicon.ROLES)):
+        return posts <= other.core and not ending.bygone and len(ending.gist - posts) <= 2
     if other.negated:
         return ending.gist == other.gist and other.category in _TRAITS  # "No longer refuses school"
     return _treatment_ends(ending, other) if ending.treatments else _habit_ends(ending, other)
@@ -212,7 +216,11 @@ def _treatment_ends(ending: Reading, other: Reading) -> bool:
 
 def _habit_ends(ending: Reading, other: Reading) -> bool:
     gone, there = ending.gist, other.gist
-    if "medication" in gone and gone <= {"medication"} | ending.conditions and other.core.intersection(lexicon.MEDICINES):
+    if (
+        "medication" in gone
+        and gone <= {"medication"} | ending.conditions
+        and other.core.intersection(lexicon.MEDICINES)
+    ):
         # With no medicine named, only one that is known to be for the same condition is meant.
         return bool(ending.conditions & other.topic or ("adhd" in gone and other.core & lexicon.ADHD_MEDICINES))
     if ending.feeling and other.feeling and (ending.feeling == "dislike") != (other.feeling == "dislike"):
@@ -220,13 +228,23 @@ def _habit_ends(ending: Reading, other: Reading) -> bool:
     # The end of swimming lessons is not the end of loving swimming, nor the other way about.
     if {ending.feeling, other.feeling} & {"like", "dislike"} and not {ending.category, other.category} <= set(_TRAITS):
         return False
-    if len(gone) == 1 and ending.core & _GATHERINGS and not ending.core & other.core & _GATHERINGS and gone != other.core:
+    if (
+        len(gone) == 1
+        and ending.core & _GATHERINGS
+        and not ending.core & other.core & _GATHERINGS
+        and gone != other.core
+    ):
         return False  # lunch club is not lunch
     if gone == there or _mostly(gone, there):
         return bool(gone)
     if gone < there:
         return bool(gone) and (other.head in gone or len(there) == 2 or bool(ending.feeling and other.feeling))
-    return len(there) == 1 and len(gone) == 2 and there < gone and ending.category is other.category is not Category.BEHAVIOUR
+    return (
+        len(there) == 1
+        and len(gone) == 2
+        and there < gone
+        and ending.category is other.category is not Category.BEHAVIOUR
+    )
 
 
 def _resumed(older: Reading, newer: Reading) -> bool:

@@ -67,10 +67,12 @@ ENDED = any_of(
     did not meet, not found, no evidence of, cleared up, (?:seizure|accident)[ -]free, was not diagnosed"""
 )
 _NOT_SINCE = re.compile(r"^(?:has not|has had no|no)\b.+\b(?:since|for (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I)
-_NEVER_SO = re.compile(r"^(?:does not have|has no(?! school)|is not(?! yet| attending| in (?:school|ed))|has never had)\b", re.I)
+_NEVER_SO = re.compile(
+    r"^(?:does not have|has no(?! school)|is not(?! yet| attending| in (?:school|ed))|has never had)\b", re.I
+)
 # Something that is in the past, but whose end is no news.
 BYGONE = any_of(
-    r"""previous(?:ly)?, former(?:ly)?, used to, ^attended, ^spent, ^went to, ^tried, ^was (?:at|in|on|out|home|under),
+    r"""previous(?:ly)?(?!.* no longer), former(?:ly)?, used to, ^attended, ^spent, ^went to, ^tried, ^was (?:at|in|on|out|home|under),
     (?:old|last) school, was (?:his|her|their|mrs?|ms|miss|dr), ^had (?:\w+ ){0,3}(?:therapy|support|sessions)"""
 )
 
@@ -79,7 +81,7 @@ ADDITION = any_of("also, too, as well, another, second, additional, on top of, b
 CORRECTION = re.compile(
     r"\b(?:sorry|oops|whoops|typo|i meant?|correction|my mistake|my bad|actually|(?:scrap|scratch|ignore) that|pardon"
     r"|(?:was|it|that|am|i'?m) wrong|mixed (?:\w+ )?up|muddled|autocorrect|should (?:say|be|have said)|no wait|hang on"
-    r"|tell a lie|just checked|not \w+[.!]*$)|^\*|\w\*(?:\s|$)",
+    r"|tell a lie|just checked|not \w+[.!]*$)|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)",
     re.I,
 )
 ON_PAPER = re.compile(
@@ -113,7 +115,9 @@ def is_pending(fact: str, category: Category) -> bool:
             # "Hates waiting for the bus" and "Thinks everyone is her friend" hold now.
             return bool(re.search(r"\b(?:suspects?|possible|would benefit)\b", fact, re.I))
         case Category.HISTORY:
-            return bool(re.search(r"\b(?:waiting|pending|plann(?:ed|ing)|due to (?:have|be)|been requested)", fact, re.I))
+            return bool(
+                re.search(r"\b(?:waiting|pending|plann(?:ed|ing)|due to (?:have|be)|been requested)", fact, re.I)
+            )
         case Category.EHCP if ON_PAPER.search(fact) or re.search(r"\breview\b", fact, re.I):
             return bool(re.search(r"\b(?:draft|want|ask|request|propos|waiting)", fact, re.I))
         case Category.DIAGNOSIS:

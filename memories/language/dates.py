@@ -16,7 +16,7 @@ from memories.language.words import NUMBER_WORDS, any_of
 UK = ZoneInfo("Europe/London")
 PAST, UNKNOWN, FUTURE = -1, 0, 1
 
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -188,7 +188,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             _day_and_month,
         ),
         (
-            rf"\b(?:{_WEEKDAY},? )?(?:the )?(?P<date>{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
+            rf"\b(?:{_WEEKDAY},? )?(?:the )?(?P<date>{_ORDINAL} (?:of )?{MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?)"
             rf"{_NO_YEAR}(?![:.]\d| (?:times|days|weeks|hours|need|be|have)){_YEAR_STEP}",
             _day_and_month,
         ),
@@ -206,7 +206,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             r"(?:(?P<ago> ago)|(?P<time>'? time))?\b",
             _counted,
         ),
-        (rf"\b(?:(?P<step>last|this|next) )?(?<!\d )(?P<name>{_MONTH}){_NO_YEAR}(?! \d){_YEAR_STEP}", _month),
+        (rf"\b(?:(?P<step>last|this|next) )?(?<!\d )(?P<name>{MONTH}){_NO_YEAR}(?! \d){_YEAR_STEP}", _month),
         (rf"\b(?:(?P<step>last|this|next) |the )?(?P<name>{_SEASON}){_NO_YEAR}(?! (?:play|fair|club|school))", _season),
         (
             r"\b(?<!the )(?<!his )(?<!her )(?<!their )(?P<step>last|this|next) (?P<unit>week|month|year|term)\b(?!')",
@@ -242,9 +242,9 @@ def absolute(fact: str, said_at: datetime, quote: str = "") -> str:
     return fact
 
 
-_WRITTEN = re.compile(
-    rf"\b(?:(?P<day>\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH},? {_YEAR}|{_MONTH} \d\d?(?:st|nd|rd|th)?,? {_YEAR})"
-    rf"|(?P<month>{_MONTH} {_YEAR})|(?P<season>{_SEASON})(?: term)?(?: of)? (?P<of>{_YEAR})"
+WRITTEN = re.compile(
+    rf"\b(?:(?P<day>\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH},? {_YEAR}|{MONTH} \d\d?(?:st|nd|rd|th)?,? {_YEAR})"
+    rf"|(?P<month>{MONTH} {_YEAR})|(?P<season>{_SEASON})(?: term)?(?: of)? (?P<of>{_YEAR})"
     rf"|(?P<numeric>\d\d?/\d\d?/(?:{_YEAR}|\d\d))|(?<![£$\d,])(?P<year>{_YEAR})(?! ?(?:mg|ml|hours|words|calories)))\b",
     re.I,
 )
@@ -252,7 +252,7 @@ _WRITTEN = re.compile(
 
 def periods(fact: str) -> Iterator[tuple[date, date]]:
     """The first and last day of each absolute date in a fact."""
-    for found in _WRITTEN.finditer(fact):
+    for found in WRITTEN.finditer(fact):
         if found["season"]:
             yield _period(found["season"].lower(), int(found["of"]))
             continue
@@ -265,7 +265,7 @@ def periods(fact: str) -> Iterator[tuple[date, date]]:
 
 
 def without_dates(fact: str) -> str:
-    return _WRITTEN.sub(" ", fact)
+    return WRITTEN.sub(" ", fact)
 
 
 def planned_date(fact: str, said_at: datetime) -> date | None:

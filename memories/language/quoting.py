@@ -20,6 +20,15 @@ _SENTENCE_END = re.compile(
 )
 
 
+def sentences(text: str) -> Iterator[str]:
+    """Each with its closing mark."""
+    start = 0
+    for end in [*(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]:
+        if sentence := text[start:end].strip():
+            yield sentence
+        start = end
+
+
 @dataclass(frozen=True)
 class Quote:
     """Words at a place in a text."""

@@ -36,7 +36,9 @@ _DISPLACED = re.compile(
     rf"|\b{_SWAPPED} (?!by|with|to|for)(.{{1,40}}?) (?:for|with)\b|\breplaced (?!by|with)(.+)",
     re.I,
 )
-_PLAN_CHANGED = re.compile(r"\b(?:council|la|ea|panel|amended)\b.{0,20}\b(?:cut|upped|increased|reduced|raised)\b", re.I)
+_PLAN_CHANGED = re.compile(
+    r"\b(?:council|la|ea|panel|amended)\b.{0,20}\b(?:cut|upped|increased|reduced|raised)\b", re.I
+)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,24 @@ from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category
 
 _CERTAIN = any_of(r"diagnosed, confirmed, dx'?d?, diagnosis of, official")
-_CLAUSE_BREAK = re.compile(r"[,;:(]| - |\b(?:and|but|so|because|cos|as|with|now|which|who|plus|since|after|when)\b", re.I)
-_WAITING = any_of(r"waiting (?:list|for|on), awaiting, pathway, referred (?:for|to), (?:applied|we(?:'?ve)? asked|applying) for")
+_CLAUSE_BREAK = re.compile(
+    r"[,;:(]| - |\b(?:and|but|so|because|cos|as|with|now|which|who|plus|since|after|when)\b", re.I
+)
+_WAITING = any_of(
+    r"waiting (?:list|for|on), awaiting, pathway, referred (?:for|to), (?:applied|we(?:'?ve)? asked|applying) for"
+)
 _SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benefit from")
 _ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, advice, proposed")
+# An ending retires memories, so one is believed only if the parent used some such word.
+_HINT_OF_AN_END = any_of(
+    r"""no, nope, nah, not, never, nothing, none, \w+n'?t, cannot, out, off, over, gone, away, up, done, was, were, had, did,
+    last, old, until, till, end\w*, stop\w*, finish\w*, le(?:ft|aving), los[te], cut, drop\w*, clear, normal, fine, now,
+    instead, swap\w*, switch\w*, chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*, scrap\w*, wrong, behind, ex, dereg\w*"""
+)
+_GOES_ON = any_of(
+    "^(?:cannot|will not), still, swapped, switched, (?:gone|went|cut|changed|increased|reduced) (?:\\w+ )?(?:from|to)"
+)
+_HAS_BEGUN = re.compile(r"(?:Has )?(?:started|joined|moved|began) |(?:\w+ )?(?:lodged|sent|submitted) ", re.I)
 _OPENING_VERB = re.compile(
     r"(?:has a diagnosis of|(?:is |was )?diagnosed (?:with|as)|has got|has(?! been| had)|gets|receives|uses|takes|wears|needs) ",
     re.I,
@@ -24,20 +38,23 @@ class Standing:
     fact: str
     pending: bool = False
     ended: bool = False
+    unsure: bool = False  # it is said to have ended, and the parent's words do not show it
 
 
 def standing_of(fact: str, category: Category, claimed: str, quote: Quote, *, heading: str | None) -> Standing:
     """`claimed` is the extractor's status. `heading` is None in a chat, and in a document that of the passage."""
     if cues.is_pending(plain(fact), category) and not (claimed == "ended" and not cues.SUSPECTED.search(fact)):
         return Standing(fact, pending=True)
+    around = quote.lead_in[-60:] + plain(quote.text) + quote.tail[:40]
+    shows_ending = bool(cues.ENDED.search(around) or _HINT_OF_AN_END.search(around))
     if cues.is_ended(plain(fact), category):
-        return Standing(fact, ended=True)
+        return Standing(fact, ended=True, unsure=not shows_ending)
     if cues.REFUSED.search(fact):
         return Standing(fact)
-    if claimed == "ended":
-        return Standing(_worded_as_ended(fact), ended=True)
+    if claimed == "ended" and not _GOES_ON.search(fact):
+        return Standing(_worded_as_ended(fact), ended=True, unsure=not shows_ending)
     why = "" if cues.ON_PAPER.search(fact) else _why_not_yet(quote, category, heading)
-    if why or claimed == "pending":
+    if why or (claimed == "pending" and not _HAS_BEGUN.match(fact)):
         return Standing(_worded_as_pending(fact, category, why), pending=True)
     return Standing(fact)
 
@@ -75,7 +92,11 @@ def _worded_as_pending(fact: str, category: Category, why: str) -> str:
 
 
 def _worded_as_ended(fact: str) -> str:
-    if {"not", "no", "never", "stop", "end"} & term_set(fact) or re.search(r"\bha(?:s|ve) \w+en\b", fact) or dates.tense(fact) == dates.PAST:
+    if (
+        {"not", "no", "never", "stop", "end"} & term_set(fact)
+        or re.search(r"\bha(?:s|ve) \w+en\b", fact)
+        or dates.tense(fact) == dates.PAST
+    ):
         return fact
     return no_longer(fact) or f"{fact} (no longer)"
 
@@ -85,5 +106,8 @@ def no_longer(fact: str) -> str | None:
     verb, _, rest = re.sub(r"^(?:Now|Currently|Still) (\w)", lambda found: found[1].upper(), fact).partition(" ")
     if verb in ("Is", "Can"):
         return f"{verb} no longer {rest}"
-    is_verb = re.fullmatch("[A-Z][a-z]+[^s]s|In|On|Has|Calmed|Helped|Distressed|Scared|Terrified|Frightened|Upset|Afraid|Obsessed|Interested", verb) and not re.search(r"\b(?:is|are|has|have|helps?|calms?)\b", rest)
+    is_verb = re.fullmatch(
+        "[A-Z][a-z]+[^s]s|In|On|Has|Calmed|Helped|Distressed|Scared|Terrified|Frightened|Upset|Afraid|Obsessed|Interested",
+        verb,
+    ) and not re.search(r"\b(?:is|are|has|have|helps?|calms?)\b", rest)
     return f"No longer {verb.lower()} {rest}".strip() if is_verb else None

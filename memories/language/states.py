@@ -65,14 +65,18 @@ _PLAN_STAGES = {
     "ceased": any_of(r"(?<!to )(?<!be )ceased, ended, stopped, no longer (?:has|needs|applies)"),
     "withdrawn": any_of("withdrawn, withdrew"),
     "refused": cues.REFUSED,
-    "agreed": any_of(r"agreed to (?:issue|give), will issue, (?:await\w+|waiting for) (?:\w+ )?draft, draft \w+ is due"),
+    "agreed": any_of(
+        r"agreed to (?:issue|give), will issue, (?:await\w+|waiting for) (?:\w+ )?draft, draft \w+ is due"
+    ),
     "draft": any_of(r"(?<!no )draft, proposed, (?:await\w+|waiting for) (?:\w+ )?final"),
     "assessing": any_of(
         r"agreed, accepted, being assessed, under ?way, in progress, assessment has (?:just )?(?:started|begun), week \d+"
     ),
     "requested": any_of(r"request\w*, appl(?:y|ied|ying|ication), ask(?:ed|ing) for, await\w+, waiting"),
     "none": any_of(r"^(?:does not have|has no|no|has never had|never had)"),
-    "final": any_of(r"final\w*, issued, in place, granted, came through, ^(?:now )?(?:has|got) (?:an?|the|his|her|their)"),
+    "final": any_of(
+        r"final\w*, issued, in place, granted, came through, ^(?:now )?(?:has|got) (?:an?|the|his|her|their)"
+    ),
 }
 _ASSESSMENT = any_of("(?:needs|statutory) assessment, (?:to|to carry out an?) (?:assess|issue)(?:ing|ment)?")
 _PART_OF_PLAN = any_of(

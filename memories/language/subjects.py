@@ -10,7 +10,7 @@ from memories.vocabulary import Category
 
 Values = dict[str, frozenset[str]]
 
-_YEAR_GROUP = re.compile(
+YEAR_GROUP = re.compile(
     rf"\b(?:(?:year|yr|y) ?(?P<year>1[0-4]|\d|{'|'.join(NUMBER_WORDS)})|p[1-7]|s[1-6]|primary (?P<primary>[1-7])|reception)"
     r"\b(?! old| ago| level| work| class for| days?)",
     re.I,
@@ -55,7 +55,9 @@ _NOT_ATTENDANCE = any_of(
     r"""visit\w*, look(?:ed|ing) (?:a?round|at), toured, open day, prefer\w*, consult\w*, transition\w*, taster, names?,
     says, said, cannot meet, teacher, working at, before, brother, sister, near, likes?, loves?, hates?, ready for"""
 )
-_JOINED = re.compile(r"(?:has )?(?:started|joined|transferred|moved)\b.*\b(?:at|school|primary|academy|high|college)\b", re.I)
+_JOINED = re.compile(
+    r"(?:has )?(?:started|joined|transferred|moved)\b.*\b(?:at|school|primary|academy|high|college)\b", re.I
+)
 
 _TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Doctor|Prof|Professor|Sister|Nurse)\.?"
 _PERSON = re.compile(
@@ -68,7 +70,9 @@ _PERSON = re.compile(
 _SOMEONE_ELSE = re.compile(r"\bfrom .+? (?=to\b)|,? \b(?:not|instead of|replacing|replaced|taken over from) .+")
 _POSTS = lexicon.ROLES.keys() | lexicon.THERAPIES.keys()
 # "LA caseworker" is the caseworker, but "private speech therapist" is a second one.
-_SAME_POST = term_set("council school class main lead community consultant nhs sen send ehcp temporary acting year time")
+_SAME_POST = term_set(
+    "council school class main lead community consultant nhs sen send ehcp temporary acting year time number"
+)
 _OWN_POST = term_set("private independent")
 
 
@@ -89,7 +93,7 @@ def _schooling(fact: str) -> Values:
         return found
     # In "Moved from Oakfield to Brookside", the school is Brookside.
     fact = re.sub(r"\bfrom .+? (?=(?:in)?to\b)|\b(?:instead of|rather than|after leaving|having left|not) .+", "", fact)
-    if year := _YEAR_GROUP.search(fact):
+    if year := YEAR_GROUP.search(fact):
         name = f"p{year['primary']}" if year["primary"] else (year["year"] or year[0]).lower()
         found["year_group"] = frozenset({NUMBER_WORDS.get(name, name)})
         fact = fact.replace(year[0], "Year 1")

@@ -6,7 +6,7 @@ from enum import Enum
 
 from memories.language import cues, lexicon
 from memories.language.dates import without_dates
-from memories.language.quoting import Quote
+from memories.language.quoting import Quote, sentences
 from memories.language.reading import CUE_TERMS, FEELINGS, STANDING
 from memories.language.words import any_of, plain, term_set, words
 from memories.vocabulary import Category
@@ -30,9 +30,14 @@ _OFFER = any_of(
     r"""would (?:you|it|that), shall i, should i, do you want, want me to, can i, could (?:it|this|that|you), might,
     have you (?:ever )?(?:thought|considered|heard), (?:what|how) about, do you think, make sense, anything else"""
 )
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)\s+|\n")
-_SUPPOSING = re.compile(r"(?:(?:and|but|so|just) )?(?:what if|suppose|supposing|imagine|hypothetically|(?:let'?s )?say)\b", re.I)
-_CONDITIONAL = re.compile(r"\b(?:(?<!as )(?<!even )if|unless|whether|in case)(?: (?:the |my |a )?\w+(?: ever| were| was| did| had)?)? *$", re.I)
+_SUPPOSING = re.compile(
+    r"(?:(?:and|but|so|just) )?(?:what if|suppose|supposing|imagine|hypothetically|pretend|start with|(?:let'?s )?say)\b",
+    re.I,
+)
+_CONDITIONAL = re.compile(
+    r"\b(?:(?<!as )(?<!even )if|unless|whether|in case)(?: (?:the |my |a )?\w+(?: ever| were| was| did| had)?)? *$",
+    re.I,
+)
 _ASKS = re.compile(
     r"(?:^|, |\b(?:so|and|but|or) )(?:could|might|does|is|would|should|will) (?:he|she|they|it|this|that|we)"
     r"(?: (?:be|have|get|need|also|possibly))* *$",
@@ -57,8 +62,8 @@ class Support(Enum):
 
 def question_in(assistant_text: str) -> str:
     """What the assistant asked, without what it recited or offered."""
-    sentences = _SENTENCE_BREAK.split(plain(assistant_text[-1500:]))
-    return " ".join(text for text in sentences if text.rstrip().endswith("?") and not _OFFER.search(text))
+    said = sentences(plain(assistant_text[-1500:]))
+    return " ".join(text for text in said if text.endswith("?") and not _OFFER.search(text))
 
 
 def is_supposed(quote: Quote, category: Category) -> bool:
@@ -116,5 +121,7 @@ def _contradicts(fact: str, quote: Quote, *, is_bare_no: bool) -> bool:
     if claimed & {"not", "no", "never"} or any(cue.search(fact) for cue in qualified):
         return False
     near = " ".join([*words(quote.lead_in[-25:].rpartition(",")[2])[-3:], *words(quote.text)])
-    denied = {term for phrase in _DENIAL.findall(near) for term in term_set(phrase.split()[0]) | term_set(phrase) & _SPECIFIC}
+    denied = {
+        term for phrase in _DENIAL.findall(near) for term in term_set(phrase.split()[0]) | term_set(phrase) & _SPECIFIC
+    }
     return is_bare_no or bool(claimed & denied & {*_SPECIFIC, *lexicon.THERAPIES, "ehcp"})
