@@ -17,10 +17,10 @@ GRACE_SECONDS = 10
 START_SECONDS = 120
 MAX_LOG_BYTES = 10_000_000
 
-_STOP = f"""
+_STOP = """
 kill -s "$2" "$1"
 waited=0
-while kill -0 "$1" && [ $((waited += 1)) -le {GRACE_SECONDS * 5} ]; do sleep 0.2; done
+while kill -0 "$1" && [ $((waited += 1)) -le 15 ]; do sleep 0.2; done
 kill -s KILL -- "-$1"
 """
 _REMOVE = f'sleep 1; rm -rf "$1" || {{ sleep {GRACE_SECONDS}; rm -rf "$1"; }}'
@@ -120,6 +120,22 @@ def stop_together(processes: Sequence[Process]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
         process.child.wait()
         process._watchdog.dismiss()
+
+
+def output_of(step: str, command: Sequence[str | Path]) -> str:
+    """Run a command to its end. Its progress and errors go straight to the terminal."""
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as child:
+        watchdog = Watchdog(_STOP, child.pid, "TERM")
+        try:
+            output, _ = child.communicate()
+        finally:
+            child.kill()
+            watchdog.dismiss()
+    if child.returncode:
+        raise LaunchError(f"{step} failed.")
+    return output
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -40,12 +40,30 @@ class Postgres:
         self.data = home / "postgres"
         self.url = environment.postgres_socket_url(sockets)
         self._logs = home / "logs"
+        self._replaced = home / "postgres.replaced"
         self._sockets = sockets
         self._durable = durable
 
+    def exists(self) -> bool:
+        if self._replaced.exists():  # `replace_with` was cut short: finish it, or undo it.
+            if self.data.exists():
+                shutil.rmtree(self._replaced)
+            else:
+                self._replaced.rename(self.data)
+        return self.data.exists()
+
+    def replace_with(self, other: "Postgres") -> None:
+        """Both must be stopped."""
+        if self.exists():
+            self.data.rename(self._replaced)
+        other.data.rename(self.data)
+        shutil.rmtree(self._replaced, ignore_errors=True)
+
     def start(self) -> Process:
-        if not self.data.exists():
+        if not self.exists():
             self._create()
+        if not (self.data / "PG_VERSION").exists():
+            raise LaunchError(f"{self.data} is damaged. Put a backup in its place with `spektra restore`.")
         if (version := (self.data / "PG_VERSION").read_text().strip()) != POSTGRES_VERSION:
             raise LaunchError(
                 f"{self.data} was made by PostgreSQL {version}, not {POSTGRES_VERSION}. "
@@ -116,7 +134,7 @@ def throwaway() -> Iterator[dict[str, str]]:
             yield {"SPEKTRA_HOME": str(home), "DATABASE_URL": postgres.url, "REDIS_URL": valkey.url}
 
 
-def _when_ready(process: Process, ready: Any) -> Process:
+def _when_ready(process: Process, ready: Callable[[], bool]) -> Process:
     try:
         process.wait_until(ready)
     except BaseException:

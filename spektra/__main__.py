@@ -1,0 +1,3 @@
+from spektra.cli import main
+
+main()

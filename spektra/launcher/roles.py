@@ -1,0 +1,195 @@
+"""What runs inside each of Spektra's Python processes: web, worker, beat, or a Django command."""
+
+import gc
+import logging
+import logging.config
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from spektra import environment
+from spektra.launcher import LaunchError
+from spektra.logs import LOGGING
+
+log = logging.getLogger("spektra.launcher")
+
+QUEUES = ("live", "bulk")
+WEB_PROCESSES = 2
+# A streamed reply holds a thread, but no database connection, for as long as the model talks.
+WEB_THREADS = 64
+WORKER_READY = "Worker is ready"
+
+
+def command(role: str, *arguments: object) -> list[str]:
+    """How `spektra up` runs a role. -P keeps the current folder's packages from shadowing ours."""
+    return [sys.executable, "-P", "-m", "spektra.launcher.roles", role, *map(str, arguments)]
+
+
+def manage(arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    _choose_settings("command")
+    with _plain_errors():
+        execute_from_command_line(["spektra manage", *arguments])
+
+
+def prepare() -> None:
+    """Everything that must precede serving, in one start of Django. Prints the administrator's link, if one is due."""
+    from django.core.management import call_command
+
+    _start_django("command")
+    with _plain_errors():
+        call_command("migrate", interactive=False, verbosity=0)
+        call_command("fetch_models", stdout=sys.stderr)
+        call_command("first_admin_link")
+
+
+def web(listener: int, *, processes: int = WEB_PROCESSES, check: bool = False) -> None:
+    from django.urls import get_resolver
+    from gunicorn.app.base import BaseApplication
+
+    _start_django("web", check=check)
+    from spektra.wsgi import application
+
+    # Loaded before forking, so that the processes share it and none has a slow first request.
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()
+    options = {
+        "bind": f"fd://{listener}",
+        "workers": processes,
+        "worker_class": "gthread",
+        "threads": WEB_THREADS,
+        "keepalive": 75,  # Longer than a proxy's own limit, so that it never reuses a connection as we close it.
+        "control_socket_disable": True,
+        "on_starting": lambda _: logging.config.dictConfig(LOGGING),
+        "when_ready": lambda _: log.info("Web is ready"),
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return application
+
+    Server().run()
+
+
+def worker(queue: str | None = None, *, threads: int | None = None, check: bool = False) -> None:
+    """Threads, not forks: they share one copy of the extractor, which like a hosted model runs outside the GIL."""
+    from celery import signals
+
+    if queue == "bulk":
+        os.nice(10)
+    app = _start_celery("worker", check=check)
+    if queue != "bulk":
+        from memories.tasks import warm_up
+
+        warm_up()
+    signals.worker_ready.connect(lambda **_: log.info(WORKER_READY), weak=False)
+    queues = [queue] if queue else QUEUES
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--queues={','.join(queues)}",
+            f"--hostname={'-'.join(queues)}-{os.getpid()}@%h",
+            "--pool=threads",
+            f"--concurrency={threads or (8 if model_extracts() else 2)}",
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+        ]
+    )
+
+
+def beat(*, check: bool = False) -> None:
+    app = _start_celery("beat", check=check)
+    log.info("Beat is ready")
+    app.start(["--quiet", "beat", f"--schedule={environment.make_home() / 'beat-schedule'}"])
+
+
+def model_extracts() -> bool:
+    return bool(environment.find("SPEKTRA_MODEL")) and environment.find("SPEKTRA_EXTRACTOR") != "builtin"
+
+
+def _choose_settings(role: str) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "spektra.settings"
+    os.environ["SPEKTRA_ROLE"] = role
+
+
+def _start_django(role: str, *, check: bool = False) -> None:
+    import django
+
+    _choose_settings(role)
+    with _plain_errors():
+        django.setup()
+        if check:
+            _require_migrated_database()
+
+
+def _start_celery(role: str, *, check: bool) -> Any:
+    from celery import signals
+
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
+    os.environ["C_FORCE_ROOT"] = "1"  # Celery's objection to root is about pickled tasks; ours are JSON.
+    _start_django(role, check=check)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # Any listener stops Celery replacing our logging.
+    from spektra.celery import app
+
+    return app
+
+
+def _require_migrated_database() -> None:
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    # Not through the pool: it hides why a connection failed, and its threads would not survive gunicorn's fork.
+    direct: Any = connection.copy()
+    direct.settings_dict["OPTIONS"].pop("pool", None)
+    try:
+        executor = MigrationExecutor(direct)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise LaunchError("The database is not up to date. Run `spektra manage migrate`, then start again.")
+    finally:
+        direct.close()
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError
+    from django.db import OperationalError
+
+    try:
+        yield
+    except (CommandError, ImproperlyConfigured) as error:
+        raise LaunchError(str(error)) from error
+    except OperationalError as error:
+        if not environment.find("DATABASE_URL"):
+            raise LaunchError(
+                f"Spektra is not running in {environment.home()}. Start it with `spektra up`, "
+                "or set SPEKTRA_HOME to the folder of one that is, or set DATABASE_URL."
+            ) from error
+        cause = str(error).partition("\n")[0]
+        raise LaunchError(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL and that the server is up.") from error
+
+
+if __name__ == "__main__":
+    try:
+        match sys.argv[1:]:
+            case ["prepare"]:
+                prepare()
+            case ["web", descriptor]:
+                web(int(descriptor))
+            case ["worker", name]:
+                worker(name)
+            case ["beat"]:
+                beat()
+            case ["manage", *rest]:
+                manage(rest)
+    except LaunchError as problem:
+        sys.exit(str(problem))
