@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from dashboard.views import first_admin
+
+urlpatterns = [path("admin/set-up/<token>", first_admin.set_up, name="first_admin")]
