@@ -1,6 +1,6 @@
 """What a parent said or added. Documents are cut into passages and stored as messages, so one pipeline reads both."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.db import models
 from django.db.models import Count, Q
@@ -23,7 +23,7 @@ class Reading(models.TextChoices):
     UNREAD = "unread"
     READ = "read"
     FAILED = "failed"
-    WITHHELD = "withheld"  # received without consent, so never shown to an extractor
+    WITHHELD = "withheld"  # never shown to an extractor: sent without consent, or a part such as family history
 
 
 class Conversation(Record):
@@ -41,7 +41,7 @@ class Conversation(Record):
 class Document(Record):
     child = models.ForeignKey(Child, models.CASCADE, related_name="documents")
     title = models.CharField(max_length=200)
-    dated = models.DateField()
+    dated = models.DateField(null=True, blank=True, help_text="Empty if it bears no date and none was given.")
     content_type = models.CharField(max_length=20)
     digest = models.CharField(max_length=64, help_text="Of the text, so that adding it twice adds nothing.")
     tags = models.JSONField(default=list, blank=True, help_text="Given to each memory learned from it.")
@@ -97,6 +97,13 @@ class Message(models.Model):
         return f"Message {self.pk}"
 
     @property
+    def is_undated(self) -> bool:
+        """Its `sent_at` is only when it was added: it may have been written at any time before."""
+        return self.document is not None and self.document.dated is None
+
+    @property
     def known_since(self) -> datetime:
         """A message is newer than a deletion only if it was both dated and received after it."""
+        if self.is_undated:
+            return datetime.min.replace(tzinfo=UTC)
         return min(self.sent_at, self.received_at)

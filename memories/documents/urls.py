@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from memories.api import documents
+from memories.api.urls import CHILD
+
+urlpatterns = [
+    path(f"{CHILD}/documents", documents.DocumentList.as_view()),
+    path(f"{CHILD}/documents/<uuid:document_id>", documents.DocumentDetail.as_view()),
+]
