@@ -5,6 +5,7 @@ import re
 from memories.extraction.builtin.grammar import (
     ADVERB,
     AUXILIARY,
+    CIRCUMSTANCE,
     FINITE_VERBS,
     NUMBER,
     PLAIN_VERBS,
@@ -18,17 +19,12 @@ from memories.extraction.builtin.grammar import (
 from memories.extraction.builtin.references import substance
 from memories.language.words import term_set
 
-_YES = r"yes|yeah|yea|yep|yup|yh|aye|correct|definitely|absolutely|that is right|afraid so"
+_YES = r"yes|yeah|yea|yep|yup|yh|aye|correct|that is right|afraid so|(?:definitely|absolutely|massively|totally|very(?: much)?(?: so)?)(?=\W*$)"
 _NO = r"no|nope|naw|nah|not yet|not any ?more|not really|never|none"
-_ECHO = rf"(?:he|she|they|it|we|I|there) (?:{ADVERB} )?{AUXILIARY}(?P<denied> not)?(?: one| now| yet)?(?=$|[,.;]| -| since| yes| aye)"
+_ECHO = rf"(?:he|she|they|it|we|I|there) (?:{ADVERB} )?{AUXILIARY}(?P<denied> not)?(?: one| now| yet)?(?=$|[,.;!]| -| since| yes| aye)"
 _VERDICT = re.compile(
-    rf"(?:(?:oh|um|well|god|sadly|unfortunately)\W+)*(?:(?P<yes>{_YES})\b\W*|(?P<no>{_NO})\b\W*)*(?P<echo>{_ECHO})?\W*(?:(?:{_YES})\b\W*)?",
-    re.I,
-)
-_CIRCUMSTANCE = re.compile(
-    rf"(?:(?:but|only|just|about|around|roughly|usually|mostly) )*(?:{PREPOSITION}|every|each|once|twice|most|all the|when|"
-    rf"last|next|this|yesterday|today|tomorrow|constantly|sometimes|(?:half.)?(?:dai|week|fortnight|month|term|night)ly|"
-    rf"(?:mornings|afternoons|\w+days)|{NUMBER} ?(?:x|times|days|\w+ (?:ago|a|per|now)))\b",
+    rf"(?:(?:oh|ah|um|well|god|sadly|unfortunately)\W+)*(?:(?P<yes>(?:(?:{_YES})\b\W*)+)|(?P<no>(?:(?:{_NO})\b\W*)+))?"
+    rf"(?P<echo>{_ECHO})?\W*(?:(?:{_YES})\b\W*)?",
     re.I,
 )
 _PLAINER = rules(
@@ -43,6 +39,8 @@ _PLAINER = rules(
     (r"\byour (?:child|son|daughter)\b(?!')", "he"),
     (r"\byour\b", "the"),
     (r"\byou\b", "we"),
+    (r"^(?=still (?:at|on|in|\w+ing)\b)", "is he "),
+    (r"\?+$", ""),
 )
 _CHILD = r"(?:he|she|they|the child)"
 _OPEN_ENDED = re.compile(r"\b(?:any(?:thing|one|body|where)|other|else|or)\b", re.I)
@@ -64,11 +62,11 @@ def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
     rest = verdict.string[verdict.end() :]
     if re.match(r"(?:who|what|which|when|where|how)\b", question, re.I):
         phrase = (
-            answer[0].lower() + answer[1:] if _CIRCUMSTANCE.match(answer) and is_common(answer.split()[0]) else answer
+            answer[0].lower() + answer[1:] if CIRCUMSTANCE.match(answer) and is_common(answer.split()[0]) else answer
         )
         return answer if is_clause(answer) else _filled_in(question, phrase) or answer
     denied = bool(verdict["no"] or verdict["denied"])
-    if denied and rest and re.match(r"(?:no|never) \w", answer, re.I) and not is_clause(rest):
+    if denied and rest and re.match(r"(?:no|never) (?!it|he|she)\w", answer, re.I) and not is_clause(rest):
         return answer  # "no EHCP" is not "no, EHCP"
     negation = "" if not denied else "no longer" if ended and re.search(r"\bstill\b", question) else "not"
     statement = "" if _OPEN_ENDED.search(question) else _as_statement(question, negation)
@@ -81,7 +79,7 @@ def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
     if is_clause(rest):
         return statement if verdict["yes"] or verdict["no"] else rest
     rest = rest[0].lower() + rest[1:] if is_common(rest.split()[0]) else rest
-    if _CIRCUMSTANCE.match(rest):
+    if CIRCUMSTANCE.match(rest):
         return rest if denied else f"{statement} {rest}"
     if denied or not (verdict["yes"] or verdict["echo"] or re.fullmatch(NUMBER, rest)):
         return rest
@@ -108,7 +106,7 @@ def _as_statement(question: str, negation: str) -> str:
         return question if not negation and re.match(rf"(?:{_CHILD}|his|her|the) ", question, re.I) else ""
     auxiliary = found[1].lower()
     subject, rest = _subject_and_rest(found[2].split(), auxiliary)
-    if not rest or subject in ("it", "that", "this"):
+    if not rest or subject in ("it", "that", "this") or (subject == "they" and re.search(r"\b(?:him|her)\b", rest)):
         return ""
     rest = re.sub(r"\bany ", "any " if negation else "", rest)
     if auxiliary in ("has", "have") and rest.startswith("got "):
@@ -148,7 +146,10 @@ def _filled_in(question: str, answer: str) -> str:
         return f"{found[2]} {found[1]} {answer}"
     if found := re.fullmatch(rf"how (?:many|much) (?P<unit>\w+)(?P<of>.*?) {asked}", question, re.I):
         amount = f"{answer} {found['unit']}" if re.fullmatch(rf"(?:\w+ )?{NUMBER}", answer) else answer
-        return f"{_as_statement(found['clause'], '')} {amount}{found['of'] if found['of'] not in amount else ''}"
+        amount += found["of"] * (found["of"] not in amount)
+        subject, verb, rest = [*_as_statement(found["clause"], "").split(" ", 2), "", ""][:3]
+        is_object = not rest or not re.fullmatch(r"is|are|was|has", verb)
+        return f"{subject} {verb} {amount} {rest}" if is_object else f"{subject} {verb} {rest} {amount}"
     if found := re.fullmatch(rf"(?P<wh>when|where|how often|how long|how old was \w+ when) {asked}", question, re.I):
         return f"{_as_statement(found['clause'], '')} {_timed(answer) if found['wh'].lower() == 'when' else answer}"
     if found := re.fullmatch(
@@ -176,6 +177,6 @@ def _filled_in(question: str, answer: str) -> str:
 def _timed(when: str) -> str:
     return (
         when
-        if _CIRCUMSTANCE.match(when)
+        if CIRCUMSTANCE.match(when)
         else f"{'on' if re.match(r'(?:the )?[0-9]{1,2}(?![0-9])|.*day', when) else 'in'} {when}"
     )

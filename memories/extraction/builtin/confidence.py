@@ -1,16 +1,27 @@
 """How sure the extractor is of a fact, on the scale that screening uses: 0.6 is stored, and 0.4 is asked about."""
 
+import re
+
 import numpy as np
 
 from memories.extraction.builtin import references
+from memories.extraction.builtin.grammar import PREPOSITION, is_clause
 from memories.extraction.builtin.spans import Span
 
 # The tagger's probability, and the confidence that it earns.
 PROBABILITIES = (0.0, 0.55, 0.7, 1.0)
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
-LEANS_ON_CONTEXT = 0.35
+DROPPED = 0.35
 
 
 def confidence_in(fact: str, span: Span) -> float:
     confidence = round(float(np.interp(span.probability, PROBABILITIES, CONFIDENCES)), 2)
-    return min(confidence, LEANS_ON_CONTEXT) if references.dangles(fact) else confidence
+    return min(confidence, DROPPED) if references.dangles(fact) or _is_a_scrap(fact) else confidence
+
+
+def _is_a_scrap(fact: str) -> bool:
+    """A few words with no verb, such as "Swimming", which will mean nothing a year from now."""
+    opens_well = re.match(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No|Not|Never)\b", fact)
+    if opens_well or is_clause(fact):
+        return False
+    return len(references.substance(fact)) < 2 or bool(re.match(rf"{PREPOSITION} \w+(?: \w+){{0,2}}$", fact, re.I))

@@ -1,16 +1,19 @@
 """The built-in extractor: the tagger finds what is said about a child, and each find is worded and weighed."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from memories.extraction.builtin import lists
+from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.spans import Span, find_spans
+from memories.extraction.builtin.spelling import without_shouting
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.wording import word
+from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
 from memories.language.support import question_in
-from memories.language.words import words
 
 NEARBY = 60  # characters between two spans, within which an "it" in the second may mean the first
 ANSWER_LENGTH = 120  # characters, after which a message is no longer answering the question
@@ -24,27 +27,33 @@ class BuiltinExtractor:
 
     def propose(self, window: Window) -> Extraction:
         unread = [index for index, turn in enumerate(window.turns) if turn.role == "user" and turn.unread]
-        return Extraction([proposal for index in unread for proposal in self._read(window, index)])
+        proposals = [proposal for index in unread for proposal in self._read(window, index)]
+        return Extraction([*proposals, *revisions(window, proposals)])
 
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
         turn, before = window.turns[index], window.turns[index - 1]
         asked = before.text if index and before.role == "assistant" else ""
-        question = question_in(asked)
+        question, text = question_in(asked), without_shouting(turn.text)
 
         def spans_about(child: Person) -> list[Span]:
             context = turn.heading or question or asked
-            return find_spans(self._tagger.tag(turn.text, child=child.name, pronouns=child.pronouns, asked=context))
+            return mended(find_spans(self._tagger.tag(text, child=child.name, pronouns=child.pronouns, asked=context)))
 
         own = spans_about(window.child)
-        yield from _proposals(own, window.child, question, index)
+        yield from _proposals(own, window.child, question, index, turn.text)
         for sibling in window.siblings:
-            if set(words(sibling.name)[:1]) & set(words(turn.text.replace("'", " ").replace("’", " "))):
+            if _is_named(sibling, text):
                 # Read again as if the sibling were the child. What both readings claim stays with the child.
                 theirs = [span for span in spans_about(sibling) if not any(map(span.overlaps, own))]
-                yield from (replace(found, about=sibling.name) for found in _proposals(theirs, sibling, "", index))
+                for proposal in _proposals(theirs, sibling, "", index, turn.text):
+                    yield replace(proposal, about=sibling.name)
 
 
-def _proposals(spans: list[Span], child: Person, question: str, turn: int) -> Iterator[Proposal]:
+def _is_named(person: Person, text: str) -> bool:
+    return any(re.search(rf"\b{re.escape(name)}s?\b", text, re.I) for name in person.name.split()[:1])
+
+
+def _proposals(spans: list[Span], child: Person, question: str, turn: int, typed: str) -> Iterator[Proposal]:
     previous, previous_end = "", 0
     for span in spans:
         wording = word(
@@ -54,6 +63,8 @@ def _proposals(spans: list[Span], child: Person, question: str, turn: int) -> It
             previous=previous if span.start - previous_end < NEARBY else "",
         )
         if wording:
-            for fact in lists.split(wording, span.category):
-                yield Proposal(fact, span.category, span.quote, confidence_in(fact, span), span.status, turn)
+            for fact, category in lists.split(wording, span.category):
+                yield Proposal(
+                    fact, category, typed[span.start : span.end], confidence_in(fact, span), span.status, turn
+                )
         previous, previous_end = wording, span.end

@@ -4,10 +4,13 @@ import re
 
 from memories.extraction.builtin.grammar import (
     ADVERB,
+    CIRCUMSTANCE,
     PLAIN_VERBS,
     PREPOSITION,
     YEAR_GROUP,
     has_own_subject,
+    is_auxiliary,
+    is_clause,
     is_common,
     opens_with_verb,
     third_person,
@@ -32,10 +35,16 @@ _ADJECTIVE = re.compile(
     rf"(?=$|,| (?:and|but|{PREPOSITION})\b)",
     re.I,
 )
+_IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
 
 
 def completed(text: str, span: Span) -> str:
+    if found := _IT_IS.fullmatch(text):
+        named = span.category is Category.DIAGNOSIS or span.openers[0] in ("Loves", "Attends", "Takes", "Uses")
+        if named and not CIRCUMSTANCE.match(found["thing"]) and not is_clause(found["thing"]):
+            text = f"does not have {found['thing']}" if found["not"] else found["thing"]
+    text = re.sub(r"(?i)^(?:still|now|currently|also) ", "", text)
     first, _, rest = text.partition(" ")
     lowered = text[0].lower() + text[1:] if first.istitle() and is_common(first) and not _starts_name(text) else text
     word = first.lower()
@@ -62,6 +71,8 @@ def completed(text: str, span: Span) -> str:
         return f"is {lowered}"
     if span.category is Category.BEHAVIOUR and word in PLAIN_VERBS and not span.openers[0].startswith("Has"):
         return f"{third_person(word)} {rest}"
+    if any(map(is_auxiliary, text.split())) or (span.category is Category.PROFESSIONAL and len(text.split()) > 6):
+        return text
     return _with_opener(rest if word in ("his", "her", "their") else lowered, span)
 
 
@@ -80,7 +91,7 @@ def _is_doing(text: str) -> bool:
     """ "having sessions", but not "writing slope" or "hearing aids"."""
     return bool(
         re.match(
-            rf"(?:{ADVERB} )*(?:(?:hav|do|be|gett|tak|us|see|go|attend|start|study|resitt|repeat|refus|try)ing\b"
+            rf"(?:{ADVERB} )*(?:(?:hav|do|be|gett|tak|us|see|go|attend|start|study|resitt|spend|repeat|refus|try)ing\b"
             rf"|\w+ing (?:an?|the|his|her|him|it|them|to|up|out|off)\b)",
             text,
             re.I,

@@ -14,7 +14,7 @@ SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
 MODAL = r"(?:can|cannot|could|will|would|should|shall|must|might|may)"
 AUXILIARY = rf"(?:is|are|am|was|were|has|have|had|does|do|did|{MODAL})"
 ADVERB = (
-    r"(?:(?!(?:fami|dai|week|fortnight|month|term|ear|Ju|app|re|supp|bul|love|friend|lone|sil)ly)[a-z]+ly"
+    r"(?:(?!(?:fami|dai|week|fortnight|month|term|ear|Ju|app|re|supp|bul|love|friend|lone|sil)ly)(?-i:[a-z]+ly)"
     r"|just|still|also|always|never|often|now|sometimes|already|even|then|both|all|no longer|only|ever)"
 )
 PREPOSITION = (
@@ -23,9 +23,19 @@ PREPOSITION = (
 NUMBER = rf"(?:\d[\d.,]*|{'|'.join(NUMBER_WORDS)})"
 YEAR_GROUP = rf"(?:Year {NUMBER}|Reception|[PS][1-7]|(?:lower|upper) sixth)\b"
 TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Doctor)"
+PARTICIPLE = (
+    r"(?:\w+ed|been|had|got|gone|done|become|begun|come|grown|outgrown|lost|left|made|taken|given|put|seen|said|told|sent|"
+    r"cut|kept|hit|eaten|slept|spoken|written|bitten|worn|won|found|felt|met|spent|thrown|run)"
+)
+CIRCUMSTANCE = re.compile(
+    rf"(?:(?:but|only|just|about|around|roughly|usually|mostly) )*(?:{PREPOSITION}|every|each|once|twice|most|all the|when|"
+    rf"last|next|this|yesterday|today|tomorrow|constantly|sometimes|(?:half.)?(?:dai|week|fortnight|month|term|night)ly|"
+    rf"(?:mornings|afternoons|\w+days)|{NUMBER} ?(?:x|times|days|\w+ (?:ago|a|per|now)))\b",
+    re.I,
+)
 
 _IRREGULAR_PAST = (
-    "agreed became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid "
+    "agreed provides specifies includes states requires presents demonstrates continues became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid "
     "kept knew left lost made met paid put ran rang said sat saw sent slept spent spoke stood swam taught thought threw "
     "told took went withdrew woke won wore wrote"
 )
@@ -61,9 +71,13 @@ def third_person(verb: str) -> str:
     return f"{verb}es" if re.search(r"(?:s|sh|ch|x|z)$", verb) else f"{verb}s"
 
 
+def is_auxiliary(word: str) -> bool:
+    return bool(re.fullmatch(AUXILIARY, word))
+
+
 def is_verb(word: str) -> bool:
     """Whether the word can be a sentence's main verb."""
-    return word in FINITE_VERBS or bool(re.fullmatch(AUXILIARY, word))
+    return word in FINITE_VERBS or is_auxiliary(word)
 
 
 def opens_with_verb(text: str) -> bool:

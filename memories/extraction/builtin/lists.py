@@ -2,17 +2,21 @@
 
 import re
 
-from memories.extraction.builtin.grammar import YEAR_GROUP, is_clause
+from memories.extraction.builtin import people
+from memories.extraction.builtin.grammar import ADVERB, YEAR_GROUP, is_clause
 from memories.language import lexicon
 from memories.language.words import term_set
 from memories.vocabulary import Category
 
+_IS_IN = rf"(?:(?:{ADVERB}|is|has|in|an?|started|begun|began|joined|gone|moved|up|into|to|attends) )*"
 _YEAR_AT_SCHOOL = re.compile(
-    rf"(?:(?:is|in|an?|now|currently) )*(?P<year>{YEAR_GROUP})(?: pupil| student)?(?: now)?,? (?:at|in(?= (?-i:[A-Z]))) (?!the moment)(?P<school>.+)",
+    rf"{_IS_IN}(?P<year>{YEAR_GROUP})(?: pupil| student| class)?(?: now)?,? (?:at|in(?= (?-i:[A-Z]))) "
+    r"(?!the moment|age|\d|(?:Jan|Sept)\w+)(?P<school>.+)",
     re.I,
 )
 _SCHOOL_IN_YEAR = re.compile(
-    rf"(?:attends|goes to|is at) (?P<school>.+?),? (?:and |where )?(?:s?he )?(?:is )?(?:in )?(?P<year>{YEAR_GROUP})(?: now)?",
+    rf"(?:attends|goes to|(?:is )?(?:on roll )?at|(?:is )?in(?= (?-i:[A-Z]))) (?P<school>.+?),? (?:and |where |\()?(?:s?he )?"
+    rf"(?:is )?(?:in )?(?<!from )(?<!since )(?<!until )(?<!for )(?P<year>{YEAR_GROUP})\)?",
     re.I,
 )
 _LISTED = re.compile(
@@ -21,14 +25,18 @@ _LISTED = re.compile(
 )
 _AND = re.compile(r",? (?:and|plus|as well as) (?:also )?|, ")
 _NAMED = {Category.DIAGNOSIS: lexicon.CONDITIONS.keys(), Category.PROVISION: lexicon.MEDICINES.keys()}
+_WITH_SOMEONE = re.compile(r"(?P<help>(?:has|gets|does|receives|attends) .+?),? (?:with|from|by) (?P<person>.+)", re.I)
 
 
-def split(fact: str, category: Category) -> list[str]:
+def split(fact: str, category: Category) -> list[tuple[str, Category]]:
     if category is Category.SCHOOL and (found := _YEAR_AT_SCHOOL.fullmatch(fact) or _SCHOOL_IN_YEAR.fullmatch(fact)):
-        return [f"In {found['year']}", f"Attends {found['school']}"]
+        return [(f"In {found['year']}", category), (f"Attends {found['school']}", category)]
     if category in _NAMED and (found := _LISTED.fullmatch(fact)):
         items = _AND.split(found["items"])
         # Only a list of known names is split: "speech and language disorder" is one thing.
         if all(term_set(item) & _NAMED[category] and not is_clause(item) for item in items):
-            return [f"{found['verb']} {item}" for item in items]
-    return [fact]
+            return [(f"{found['verb']} {item}", category) for item in items]
+    found = category is Category.PROVISION and _WITH_SOMEONE.fullmatch(fact)
+    if found and (person := people.introduced(found["person"], earlier="")):
+        return [(found["help"], category), (person[0].upper() + person[1:].strip(), Category.PROFESSIONAL)]
+    return [(fact, category)]

@@ -20,7 +20,7 @@ ROLE = re.compile(rf"\b(?:(?:{_KIND}) )*(?:{_ONE_ROLE})\b", re.I)
 _NAME = re.compile(
     rf"\b(?:{TITLE} )?[A-ZÀ-Þ](?:[a-zß-ÿ']|\b)[\w'-]*(?: (?:(?:van|de|al) )?[A-ZÀ-Þ](?:[a-zß-ÿ']|\b)[\w'-]*)*"
 )
-_LINKS = r"is|are|it|that|this|called|named|name|now|still|actually|he|she|has|have|a|an|the|his|her|their|lovely|new|as|who|one|lady|by|with"
+_LINKS = r"is|are|it|that|this|called|named|name|now|still|actually|he|she|has|have|a|an|the|his|her|their|lovely|new|as|who|one|lady|man|woman|bloke|lad|guy|by|with"
 _EDGES = re.compile(rf"^(?:(?:{_LINKS})\b|[\s,:;()-])+|(?:\b(?:{_LINKS})|[\s,:;()-])+$", re.I)
 
 

@@ -6,7 +6,9 @@ from memories.extraction.builtin.grammar import (
     ADVERB,
     AUXILIARY,
     NUMBER,
+    PARTICIPLE,
     PREPOSITION,
+    YEAR_GROUP,
     is_clause,
     is_verb,
     rewrite,
@@ -16,42 +18,68 @@ from memories.language.dates import without_dates
 from memories.language.words import any_of
 
 _BODY = any_of(
-    "school, nursery, preschool, college, council, local authority, (?-i:LA|EA), CAMHS, hospital, clinic, panel, "
-    "tribunal, social services, governors"
+    "school, nursery, preschool, college, council, local authority, (?-i:LA|EA), CAMHS, hospital, clinic, panel, tribunal"
 )
-_PARTICIPLE = r"(?:\w+ed|given|put|told|taken|sent|cut|made|kept)"
-_PASSIVE = rules(
-    (rf"^they have ((?:{ADVERB} )?{_PARTICIPLE}) (?:him|her)\b(?= an?\b| {PREPOSITION}\b| (?:off|out|up|down|back)\b|$)", r"he has been \1"),
-    (rf"^they ((?:{ADVERB} )?\w+ed) (?:him|her)\b(?= an?\b| {PREPOSITION}\b| (?:off|out|up|down|back)\b|$)", r"he was \1"),
-    (r"^they are (assess|test|refer|monitor)r?ing (?:him|her)\b", lambda found: f"he is being {found[1].replace('refer', 'referr')}ed"),
-    (r"^they (?:have )?let (?:him|her)\b", "he is allowed to"),
-    (rf"^they have ({_PARTICIPLE}) ((?:an?|the|his|her) (?:(?!{PREPOSITION} )[\w:-]+ ?){{1,4}})$", r"\2 has been \1"),
-)  # fmt: skip
+_PAPER = any_of("(?:draft |final )?(?:EHCP|EHC plan|plan|IDP|CSP|statement), draft, report")
 _PARTICLE = r"(?:up|out|off|down|back|away)"
+_HIM = rf"(?:him|her)\b(?= an?\b| {PREPOSITION}\b| {_PARTICLE}\b|$)"
+_PASSIVE = rules(
+    (rf"^they have (?:{ADVERB} )?({PARTICIPLE}) {_HIM}", r"he has been \1"),
+    (rf"^they (?:{ADVERB} )?(\w+ed|put) {_HIM}", r"he was \1"),
+    (r"^they (?:gave|have given) (?:him|her)\b", "he was given"),
+    (rf"^they (are|keep) (assess|test|referr|monitor|start|mov|exclud)ing {_HIM}", r"he is being \2ed"),
+    (r"^they (?:have )?let (?:him|her)\b", "he is allowed to"),
+    (r"^they (?:think|reckon|suspect) (?:that )?(?:he|she) (is|has)\b", lambda found: f"he may {'be' if found[1] == 'is' else 'have'}"),
+    (r"^they (?:think|reckon|suspect) (?:that )?(?:it (?:is|could be|might be)) ", "possible "),
+    (rf"^they (?:have )?({PARTICIPLE}) ((?:an?|the|his|her) (?:(?!{PREPOSITION} |{_PARTICLE}\b)[\w:-]+ ?){{1,4}})$", r"\2 has been \1"),
+)  # fmt: skip
+# An "it" or a "that" which only points at what comes next.
+_POINTERS = rules(
+    (r"^it is (?:official|confirmed|definite)\W+", ""),
+    (r"^(?:it|that) is (.+) (?:that )?(he|she) (has|takes|loves|attends|goes to)$", r"\2 \3 \1"),
+    (r"^that is ((?:the|his|her) .+) (finished|stopped|done|over|gone)(?: with)?$", r"\1 has ended"),
+    (r"^(?:that|this) is (?:the|his|her) (?=\d|first|second|third|fourth|fifth)", "he has had a "),
+    (r"^that is (?:him|her) (?=in|on|at|off|out)", "he is "),
+    (r"^there (?:is|are) (?=(?:an?|no) )", "he has "),
+    (r"^(he |she )?is the one (?:with|who has) (?:the )?", "he has "),
+)
 _DANGLING = re.compile(
-    rf"^(?:it|that|this|those|these|they|hers)(?= (?:{ADVERB} )?(?:{AUXILIARY}|\w+ed|\w+s|went|came|got|fell|ran)\b)"
-    rf"|(?<=\w )(?:it|them|those|that|there|(?<!to )(?<!no )(?<!the )one)(?=(?: {_PARTICLE})?(?:$|,| (?:{PREPOSITION}|{ADVERB}|last|this|any ?more)\b(?! one)))",
+    rf"^(?:it|that|this|those|these|hers)(?= (?:{ADVERB} )?(?:{AUXILIARY}|\w+ed|\w+s|went|came|got|fell|ran)\b)"
+    r"|(?<=\w )(?:it|them|those|that|there|(?<!to )(?<!no )one(?! of))"
+    rf"(?=(?: {_PARTICLE})?(?:$|,| (?:{PREPOSITION}|{ADVERB}|last|this|when\w*|any ?more)\b))",
     re.I,
 )
 _IDIOM = any_of(
-    r"finds? it \w+ (?:to|when|if), (?:lose|loses|lost|losing|holds?|keeps?|makes?) it, it (?:takes|is \w+ (?:to|for|when)), "
-    r"(?:likes|loves|hates) it (?:when|if), one (?:to|at a), (?:year|section|type|level) one"
+    r"finds? it \w+ (?:to|when|if), (?:lose|loses|lost|losing|holds?|keeps?|makes?|legs|bottles) it, "
+    r"it (?:takes|is \w+ (?:to|for|when)), (?:likes|loves|hates) it (?:when|if), one (?:to|at a), "
+    r"(?:year|section|type|level) one"
 )
 _EMPTY = re.compile(
-    rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{_PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|very|too|"
-    r"it|that|this|those|these|they|them|there|he|she|him|her|hers|his|their|been|being|be|gone|done|family|parent|last|next|"
-    r"(?:day|week|month|term|year|time|thing|lot|bit)s?|ago|yes|nothing|much|well|fine|ok|good|great|most|every",
+    rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{_PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|"
+    r"very|too|it|that|this|those|these|they|them|there|he|she|him|her|hers|his|their|been|being|be|gone|done|doing|"
+    r"family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|much|well|fine|ok|"
+    r"good|great|most|every|like|same|first|second|third|fourth|sure|at least|again|today|yesterday|morning",
     re.I,
 )
-_ENDING = r"stopped|ended|finished|left|gone|dropped|quit|came|come|started|went|helps?|works?|loves|hates|likes|needs|uses|gets"
+# Verbs and nouns that could be said of anything.
+_VAGUE = re.compile(
+    r"(?:stopp|end|finish|dropp|start|chang|arriv|happen|ask|rul|us|agre|refus)ed|left|quit|came|come|went|got|"
+    r"(?:help|work|love|hate|like|need|use|get|see|take|session|result|letter|change)s?|waiting|hear|heard",
+    re.I,
+)
 
 
 def resolved(text: str, *, topic: str, earlier: str) -> str:
     """`topic` is the thing last spoken of, and `earlier` the text just before this."""
+    text = rewrite(text, _POINTERS)
     if re.match(r"they\b", text, re.I):
         text = rewrite(text, _PASSIVE)
         if bodies := _BODY.findall(earlier):
-            text = re.sub(r"(?i)^they\b(?! (?:are|were) (?!\w+ing))", bodies[-1], text)
+            text = re.sub(r"(?i)^they\b(?! (?:are|were) (?!\w+ing)| make| help)", bodies[-1], text)
+    if papers := _PAPER.findall(earlier):
+        text = re.sub(
+            r"(?i)^it(?= (?:\w+ )?(?:says|gives|names|states|specifies|includes|provides|lists))", papers[-1], text
+        )
     if topic and dangles(text):
         return _DANGLING.sub(lambda found: f"at {topic}" if found[0] == "there" else topic, text, count=1)
     return text
@@ -60,21 +88,22 @@ def resolved(text: str, *, topic: str, earlier: str) -> str:
 def dangles(text: str) -> bool:
     """Whether an "it" or a "them" comes before anything that it could stand for."""
     found = _DANGLING.search(text)
-    if not found or _IDIOM.search(text) or found[0].lower() == "they":
+    if not found or _IDIOM.search(text):
         return False
     return all(_EMPTY.fullmatch(word) or is_verb(word) for word in text[: found.start()].lower().split())
 
 
 def substance(text: str) -> list[str]:
     """The words that say what this is about. "It stopped last week" has none."""
-    words = re.findall(r"\w[\w:'-]*", without_dates(text))
-    return [word for word in words if not _EMPTY.fullmatch(word) and not re.fullmatch(_ENDING, word, re.I)]
+    words = re.findall(rf"{YEAR_GROUP}|one.to.one|\w[\w:'-]*", without_dates(text))
+    return [word for word in words if not _EMPTY.fullmatch(word) and not _VAGUE.fullmatch(word)]
 
 
 def thing_in(fact: str) -> str:
     """The "melatonin" of "Takes melatonin at night", if the fact is that simple."""
     found = re.match(
-        rf"(?:{ADVERB} )?(?:has|had|takes|took|uses|used|gets|got|sees|saw|attends|wears|does|did|(?:was|is|has been) (?:on|at|having|getting|doing)|used to \w+|on) "
+        rf"(?:{ADVERB} )?(?:has|had|takes|took|uses|used to \w+|used|gets|got|sees|saw|attends|wears|does|did|on|"
+        r"(?:was|is|has been) (?:on|at|having|getting|doing)) "
         rf"(?!been|not)(.+?)(?: (?:{PREPOSITION}|every|once|twice|but|and)\b.*|,.*)?$",
         fact,
         re.I,

@@ -2,7 +2,7 @@
 
 import re
 
-from memories.extraction.builtin.grammar import ADVERB, NUMBER, SPELLINGS, TITLE, is_common, rewrite, rules
+from memories.extraction.builtin.grammar import ADVERB, NUMBER, PARTICIPLE, SPELLINGS, TITLE, is_common, rewrite, rules
 from memories.language.words import plain
 
 SHORTHAND = {
@@ -15,22 +15,25 @@ SHORTHAND = {
     "jan": "January", "feb": "February", "aug": "August", "sept": "September", "oct": "October", "nov": "November",
     "dec": "December", "cant": "cannot", "can't": "cannot", "wont": "will not", "won't": "will not", "im": "I am",
     "i'm": "I am", "ive": "I have", "weve": "we have", "theyve": "they have", "theyre": "they are", "i": "I",
-    "gonna": "going to", "loo": "toilet", "n": "and", "sch": "school", "ppl": "people", "bday": "birthday",
+    "u": "you", "ur": "your", "def": "definitely", "1to1": "1:1", "2x": "twice", "gonna": "going to", "loo": "toilet", "n": "and", "sch": "school", "ppl": "people", "bday": "birthday",
 }  # fmt: skip
 _NAMES_TOO = ("Jan", "Dec", "V", "R", "N", "W")
 
+# After "he's", these participles mean "he has". Others, like "allowed" or "obsessed", mean "he is".
 _PERFECT = (
-    rf"(?= (?:not )?(?:{ADVERB} )*(?:got|been|had|gone|done|become|begun|come|grown|lost|left|made|taken|given|put|seen|said|"
+    rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!\w+ed\b|left.hand|put off|sent home|kept (?:in|back)){PARTICIPLE}|\w+ed (?:an?|the|him|her|his|us|it|any\w*)|"
     r"(?:start|stopp|mov|finish|chang|turn|develop|learn|manag|miss|join|tri|ask|refus|agre|decid|retir|pass|settl|"
-    r"recommend|suggest|dropp|switch|outgrow|attend|receiv|want|lov|hat|struggl|need)(?:ed|t|n)|"
-    r"\w+ed (?:an?|the|him|her|his|us|it))\b)"
+    r"recommend|suggest|dropp|switch|attend|receiv|want|lov|hat|struggl|need|us(?!ed to)|regress|improv)ed)\b)"
 )
 _CONTRACTIONS = rules(
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
     (r"\bcan not\b", "cannot"),
     (r"\b[py](?=[1-7]\b)", lambda found: found[0].upper()),
     (r"\b(he|she|that|there|who)s\b", r"\1's"),
-    (r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on)\b)", "it's"),
+    (
+        r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on|called|because|Mrs?|Miss|Ms|Dr)\b)|(?:(?<=, )|(?<=no )|(?<=and )|(?<=but ))its\b",
+        "it's",
+    ),
     (rf"\b(he|she|it|that|there|who)'s{_PERFECT}", r"\1 has"),
     (r"\b(he|she|it|that|there|who)'s\b", r"\1 is"),
     (r"(?<=\w)'s(?= (?:got|been|gone)\b)", " has"),
@@ -41,7 +44,7 @@ _CONTRACTIONS = rules(
     (r"(?<=\w)'d(?= (?:been|had|got|\w+ed)\b)", " had"),
     (r"\b(I|we|he|she|they)'d\b", r"\1 would"),
     (r"^were(?= (?:\w+ing|on|still|now|in|at)\b)", "we are"),
-    (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|into|worse|better)\b)", r"\2\1"),
+    (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|into|(?:\w+ ){{0,2}}(?:worse|better))\b)", r"\2\1"),
     (r"\bhas not got\b", "does not have"),
     (r"\bhave not got\b", "do not have"),
 )
@@ -54,7 +57,10 @@ _ABBREVIATIONS = rules(
         r"(?:^|(?<=was )|(?<=been )|(?<=got )|(?<=is )|(?<=, ))dx(?= (?:with|at|in|as|last|this|by|when|aged?)\b)",
         "diagnosed",
     ),
-    (r"^dx:? ", "diagnosed with "),
+    (r"(^|\b(?:s?he'?s|is|was|been|got) )dx:? ", r"\1diagnosed with "),
+    (r"\b(\d+) ?ish\b", r"about \1"),
+    (r"(?<=[a-z]{2})\+(?=[a-z]{2})", " and "),
+    (r"\bsection ([a-k])\b", lambda found: f"Section {found[1].upper()}"),
     (r"\bdx\b", "diagnosis"),
     (rf"\b({TITLE})\.", r"\1"),
     (r"\bw/ ?(?!o\b)", "with "),
@@ -68,6 +74,15 @@ def written_out(text: str) -> str:
     text = _WORD.sub(lambda word: word[0] if word[0] in _NAMES_TOO else SHORTHAND.get(word[0].lower(), word[0]), text)
     text = re.sub(r"\b[^\W\d_]+(?:'s)?\b", _usual_case, rewrite(text, _CONTRACTIONS))
     return re.sub(rf"\b({TITLE}) ([a-z][\w'-]+)", _titled_name, text)
+
+
+def without_shouting(text: str) -> str:
+    """A long run of capitals in lower case, character for character."""
+    return re.sub(
+        r"\b[A-Z]+(?:[ ,.'’\d]+[A-Z]+\b){5,}",
+        lambda run: run[0].lower() if re.search(r"\b(?:IS|HE|SHE|THE|TO|HAS)\b", run[0]) else run[0],
+        text,
+    )
 
 
 def as_name(text: str) -> str:

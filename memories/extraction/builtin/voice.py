@@ -12,9 +12,10 @@ _THE_CHILD = (
     r"|(?:my |our )?(?:d[sdc]\d?|dgs|dgd|dss|lo)(?! diagnosis)"
 )
 _PARENT = rules(
+    (r"^(?:both (?:of )?(?:(?:my|our|the) )?\w+|(?:(?:my|our|the) )?(?:twins|boys|girls|kids)(?= \w+ both| both)|they(?= both))( both)? (\w+)( both)?", lambda found: f"he {third_person(found[2])}"),
     (r"(?<=\w) (?:with us|for me|for us)\b(?= *$| (?:in|on|today|last))", ""),
     (r"\b(?:we|I) (?:are|am|have been) (?:still |now |just )?waiting (?:for|on)\b", "awaiting"),
-    (r"^we are (?=(?:still |now )?(?:on (?:the|a)|under)\b)", "is "),
+    (r"^we are (?=(?:still |now |only )?(?:on (?:the|a)|under)\b)", "is "),
     (r"^we (?=(?:now |still |also )?(?:see|saw|get|got)\b)", "he "),
     (r"\b(our|my) (?=(?:[\w-]+ ){0,2}(?:SENCO|ALNCo|\w+ist|\w+ian|worker|caseworker|GP|OT|LA|council|appeal|tribunal|request|review)\b)", "the "),
     (rf"\bwe ((?:{ADVERB} )*)(\w+)", lambda found: f"the family {found[1]}{third_person(found[2])}"),
@@ -64,7 +65,7 @@ def without_parent(text: str) -> str:
 
 def without_subject(text: str, child: Person) -> str | None:
     """What is said of the child, if the child is the subject: "she sleep badly" gives "sleeps badly"."""
-    subjects = "he|she|they" if child.pronouns == "they" else "he|she"
+    subjects = "he|she|who|they" if child.pronouns == "they" else "he|she|who"
     found = re.fullmatch(rf"(?:{subjects})('s)?,? ((?:{ADVERB} )*)([\w-]+)(.*)", text, re.I)
     if not found:
         return None

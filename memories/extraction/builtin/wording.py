@@ -12,20 +12,27 @@ LOOK_BACK = 200  # characters
 _CHATTER = rules(
     (r"^(?:(?:and|but|so|also|plus|then|now|well|oh|ok|anyway|because|though|yes|yeah|apparently|basically|just|sorry)\b(?!-)\W*|[^\w£\"]+)+", ""),
     (r"^that (?=he|she|the|his|her)", ""),
-    (r"\b(?:actually|literally|basically|honestly|obviously|genuinely|absolutely|finally|bloody|apparently|definitely) ", ""),
+    (r"\b(?:actually|literally|basically|honestly|obviously|genuinely|absolutely|finally|bloody|apparently|definitely|officially|totally) ", ""),
     (r",? I (?:think|believe|guess)$", " (thought to be)"),
-    (r"(?:[ ,]+(?:lol|though|as well|too|anyway|and|but|or|so|yes|thankfully|bless (?:him|her)|haha|x+|btw|tbh)|[\s,;:.-])+$", ""),
+    (r"(?:[ ,]+(?:lol|though|as well|too|anyway|at least|already|these days|remember|aye|mind|eh|and|but|or|so|yes|thankfully|bless (?:him|her)|haha|x+|btw|tbh)|[\s,;:.-])+$", ""),
     (r"^([^(]*)\)$", r"\1"),
     (r"\([^)]*$", r"\g<0>)"),
     (r'^([^"]*)"([^"]*)$', r"\1\2"),
+    (r"^'(.*)'$|^(.*[^s])'$", r"\1\2"),
     (r" (?=[,;:)])", ""),
 )  # fmt: skip
 _PLAINER = rules(
-    (r"^((?:has|is|was|does) )?(?:also|just|now) (?!as\b)", r"\1"),
+    (r"^((?:has|is|was|does) )?(?:(?:also|only just|just|now|still) )+(?!as\b)", r"\1"),
     (r"^(?:does|do) have\b", "has"),
     (r"^did have\b", "had"),
     (r"^(?:is )?(?:still )?waiting (?:for|on)\b", "awaiting"),
-    (r"^got (?=an?\b)", "has "),
+    (r"^got (?=(?:an?|his|her)\b)", "has "),
+    (
+        r"^has (?:an? )?(?!no |not |had |been |his |her |the )((?:[\w'-]+ ){0,2}[\w'-]+) diagnosis$",
+        r"has a diagnosis of \1",
+    ),
+    (r"^is so\b(?!.* (?:that|he|she)\b)", "is very"),
+    (r"(?<! for)(?<! right)(?<! by) now$", ""),
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^(?:his|her|their|the) (?!own\b)(?=.)", ""),
 )
@@ -38,7 +45,7 @@ def word(span: Span, child: Person, *, question: str = "", previous: str = "") -
         return voice.with_pronouns(written_out(text), child)
 
     text, earlier = tidied(span.quote), tidied(span.text[max(0, span.start - LOOK_BACK) : span.start])
-    topic = references.thing_in(previous)
+    topic = references.thing_in(previous) if span.status == "ended" else ""
     if question := tidied(question):
         text = answers.answered(text, question, lead_in=earlier, ended=span.status == "ended")
         topic = topic or answers.topic_of(question)
