@@ -3,23 +3,27 @@
 Redis only ever delays a run. With Redis down or flushed, runs go ahead: the worst case is an extra call to the model.
 """
 
+import time
 from uuid import UUID
 
 from django.conf import settings
 from django.core.cache import cache
 
+SHORTEST_WAIT = 0.05  # the key says whether to wait; servers' clocks may disagree about how long
+
 
 def seconds_to_wait(thread_id: UUID) -> float:
     """Zero if a run may start now, which also starts the next cooldown."""
-    key = f"cooldown:{thread_id}"
-    if settings.COOLDOWN_SECONDS and cache.add(key, 1, settings.COOLDOWN_SECONDS):
+    key, seconds = f"cooldown:{thread_id}", settings.COOLDOWN_SECONDS
+    if seconds and cache.add(key, time.time() + seconds, seconds):
         return 0
-    return (cache.pttl(key) or 0) / 1000  # type: ignore[attr-defined]
+    ends_at = cache.get(key)
+    return max(ends_at - time.time(), SHORTEST_WAIT) if ends_at else 0
 
 
 def back_off(thread_id: UUID, seconds: float) -> None:
     """Hold runs back after a setback, so that new messages do not use up a window's tries."""
-    cache.set(f"cooldown:{thread_id}", 1, seconds)
+    cache.set(f"cooldown:{thread_id}", time.time() + seconds, seconds)
 
 
 def claim_trailing_run(thread_id: UUID, seconds: float) -> bool:

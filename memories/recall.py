@@ -16,7 +16,7 @@ from memories.vocabulary import Category, Status
 
 LIMIT = 30
 HEADING = "CHILD CONTEXT:"
-LOOKS_LIKE_A_HEADING = re.compile(rf"\b(CONTEXT|{'|'.join(Category)}) ?[:\uff1a]", re.IGNORECASE)
+LOOKS_LIKE_A_HEADING = re.compile(rf"(CONTEXT|{'|'.join(Category)}) ?[:\uff1a]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

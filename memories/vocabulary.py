@@ -80,6 +80,7 @@ class Doubt(StrEnum):
     SIBLING = "sibling"
     OTHER_CHILD = "other_child"
     BEFORE_PURGE = "before_purge"
+    UNDATED = "undated"
 
 
 class Refusal(StrEnum):

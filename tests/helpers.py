@@ -1,13 +1,17 @@
 """Short ways to set a scene. All of them go through the product's own verbs."""
 
+import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from django.db import connection
 from django.utils import timezone
 
 from children import registering
 from children.transcripts import Said
-from memories import chat, store
+from memories import chat, classifying, store
 from memories.extraction import pipeline
+from memories.vocabulary import Category
 
 
 def days_ago(days):
@@ -29,7 +33,9 @@ def owner_of(child):
 def write(child, text, category=None, at=None, **options):
     """A direct write."""
     by = owner_of(child)
-    return store.add(child, text, category=category, observed_at=at, by=by, now=timezone.now(), **options)[0]
+    return store.add(
+        child, text, category=category and Category(category), observed_at=at, by=by, now=timezone.now(), **options
+    )[0]
 
 
 def send(conversation, *turns, at=None):
@@ -46,5 +52,28 @@ def tell(child, *turns, at=None):
     return conversation
 
 
+def learn(child, text, category, at=None, **finding):
+    """Store `text` as if an extractor had found it in a message. Returns the memory, if it became or confirmed one."""
+    (message,) = send(child.conversations.first() or child.conversations.create(), text, at=at)
+    found = replace(
+        classifying.describe(text, said_at=message.sent_at, category=Category(category)), quote=text, **finding
+    )
+    store.remember(store.Lesson([message], [found], []), now=timezone.now())
+    return message.candidates.get().memory
+
+
 def facts(child):
     return sorted(child.memories.active().values_list("fact", flat=True))
+
+
+def extracting(*found, after):
+    """An answer for `model.will` that is held back until `after()` has returned."""
+
+    def answer(exchange):
+        try:
+            after()
+        finally:
+            connection.close()
+        exchange.say(json.dumps({"facts": found}))
+
+    return answer

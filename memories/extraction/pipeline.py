@@ -78,8 +78,10 @@ def _try_window(messages: list[Message], thread: Thread) -> bool:
     """Read one window, or step over it after five failures. False means that it should be tried again later."""
     unread = [message for message in messages if message.reading == Reading.UNREAD]
     rows = Message.objects.filter(pk__in=[message.pk for message in unread], reading=Reading.UNREAD)
-    if unread[0].attempts >= MAX_ATTEMPTS:
-        rows.update(reading=Reading.FAILED)
+    # Messages that joined the window late have tries left, and get them without those that keep failing.
+    spent = rows.filter(attempts__gte=MAX_ATTEMPTS)
+    if any(message.attempts >= MAX_ATTEMPTS for message in unread):
+        spent.update(reading=Reading.FAILED)
         return True
     # Counted beforehand, so that a window that kills its worker is counted too.
     rows.update(attempts=F("attempts") + 1)
@@ -93,8 +95,7 @@ def _try_window(messages: list[Message], thread: Thread) -> bool:
         return False
     except Exception as fault:  # Whatever went wrong, it must be counted and must never look like "no facts".
         _report(fault, thread)
-        # Messages that joined the window late have tries left, and get them without the one that keeps failing.
-        return bool(rows.filter(attempts__gte=MAX_ATTEMPTS).update(reading=Reading.FAILED))
+        return bool(spent.update(reading=Reading.FAILED))
     return True
 
 

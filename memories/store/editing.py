@@ -8,7 +8,7 @@ from django.db import transaction
 
 from children.errors import BadValueError, WrongStateError
 from children.models import Child, Owner
-from memories import classifying, policy
+from memories import classifying, policy, timeline
 from memories.models import Memory
 from memories.store.forgetting import delete
 from memories.store.learning import check_writable, reconcile
@@ -79,7 +79,9 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
 
 
 def _reword(ledger: Ledger, wrong: Memory, fact: str, *, category: Category) -> Memory:
+    """The new row takes the wrong one's place in the story, whether that was the present or the past."""
     was_active = wrong.is_active
+    step = wrong.events.filter(kind__in=timeline.STEPS).order_by("pk").last()
     delete(ledger, [wrong])
     twin = ledger.with_wording(fact)
     said_at = ledger.now if was_active else wrong.confirmed_at
@@ -90,11 +92,11 @@ def _reword(ledger: Ledger, wrong: Memory, fact: str, *, category: Category) -> 
         replace(finding, confidence=1.0, pinned=finding.pinned or wrong.pinned),
         rivals=[],
         origin=None,
+        since=step.happened_at if step else None,
         tags=wrong.tags,
         source=wrong.source,
         content_type=ContentType.NOTE,
     )
-    # It takes the wrong row's place in the story, whether that was the present or the past.
     row.is_active, row.superseded_at = was_active, wrong.superseded_at
     row.supersedes_id = wrong.supersedes_id if wrong.supersedes_id != row.pk else None
     return row

@@ -63,7 +63,8 @@ def restore(memory: Memory, *, by: Owner, now: datetime, unchanged_since: dateti
     row.deleted_at = None
     if not row.superseded_at:
         finding = classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category))
-        ledger.settle(row, [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at > row.confirmed_at])
+        rivals = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at != row.confirmed_at]
+        row.supersedes = ledger.settle(row, rivals) or row.supersedes
     ledger.save(row)
     ledger.log(row, Kind.RESTORED)
     return row

@@ -46,7 +46,7 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
     doubtful = []
     for finding in lesson.findings:
         origin = lesson.messages[finding.turn]
-        if doubt := _doubt_about(finding, origin, ledger.child):
+        if doubt := _doubt_about(finding, origin, ledger):
             doubtful.append((replace(finding, doubt=doubt), origin))
         else:
             decided.append(_candidate(finding, origin, ledger.child, **_promote(ledger, finding, origin)))
@@ -157,12 +157,14 @@ def _put_to_parent(ledger: Ledger, finding: Finding, origin: Message) -> dict[st
     }
 
 
-def _doubt_about(finding: Finding, origin: Message, child: Child) -> Doubt | None:
+def _doubt_about(finding: Finding, origin: Message, ledger: Ledger) -> Doubt | None:
     if finding.doubt:
         return finding.doubt
     if origin.document and origin.document.names_another_child:
         return Doubt.OTHER_CHILD
-    return Doubt.BEFORE_PURGE if _predates_purge(origin.known_since, child) else None
+    if origin.is_undated and any(ledger.compare(finding)):
+        return Doubt.UNDATED  # it may be older than what is known, so it neither confirms nor replaces
+    return Doubt.BEFORE_PURGE if _predates_purge(origin.known_since, ledger.child) else None
 
 
 def _predates_purge(when: datetime, child: Child) -> bool:

@@ -56,8 +56,19 @@ class Ledger:
         later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
         return same, [row for row in rivals + _compare(finding, later)[1] if row not in (same, twin)]
 
-    def enter(self, finding: Finding, *, rivals: Sequence[Memory], origin: Message | None, **fields: Any) -> Memory:
-        """Add a fact that no active memory holds. It replaces its rivals, unless one is newer and replaces it."""
+    def enter(
+        self,
+        finding: Finding,
+        *,
+        rivals: Sequence[Memory],
+        origin: Message | None,
+        since: datetime | None = None,
+        **fields: Any,
+    ) -> Memory:
+        """Add a fact that no active memory holds. It replaces its rivals, unless one is newer and replaces it.
+
+        Its step on the timeline is at the date in the fact, or else `since`, or else when it was said.
+        """
         row = self.with_wording(finding.fact)
         if row and row.state == State.SUPERSEDED and row.superseded_at and row.superseded_at > finding.said_at:
             return self.refresh(row, said_at=finding.said_at, origin=origin)
@@ -72,13 +83,13 @@ class Ledger:
         row.supersedes = self.settle(row, rivals)
         self.save(row)
         day = dates.event_date(row.fact)
-        happened_at = policy.start_of(day) if day else finding.said_at
+        happened_at = policy.start_of(day) if day else since or finding.said_at
         self.log(row, kind, happened_at=happened_at, origin=origin, replaced=row.supersedes)
         return row
 
     def settle(self, row: Memory, rivals: Sequence[Memory]) -> Memory | None:
         """Let the newer side win. Returns the memory that `row` replaces, if any; the caller saves `row`."""
-        newer = [rival.confirmed_at for rival in rivals if rival.confirmed_at > row.confirmed_at]
+        newer = [rival.confirmed_at for rival in rivals if _is_newer(rival, than=row)]
         row.is_active, row.superseded_at, row.deleted_at = not newer, min(newer, default=None), None
         if newer:
             return None
@@ -133,6 +144,13 @@ class Ledger:
 
 def is_alike(fact: str, other: str) -> bool:
     return policy.normalise(fact) == policy.normalise(other) or reconciling.resembles(fact, other)
+
+
+def _is_newer(row: Memory, *, than: Memory) -> bool:
+    if row.confirmed_at <= than.confirmed_at:
+        return False
+    # A fact known only from an undated document bears the date of the upload, which proves nothing.
+    return not (row.origin and row.origin.is_undated and row.confirmed_at == row.origin.sent_at)
 
 
 def _compare(finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:

@@ -1,0 +1,1 @@
+"""Measuring extraction on labelled cases. `docs/evaluation.md` describes the cases and the figures."""
