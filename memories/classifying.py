@@ -16,16 +16,22 @@ MAX_KEY_LENGTH = 40
 
 _PLAN = any_of(
     r"ehcp?, echp, ehcna, idp, csp, statement, ordinated support plan, annual review, section [a-k], needs assessment, "
-    r"statutory assessment, ^(?:\w+ )?plan, (?:the|his|her|their) plan, personal budget, working document, top-up, eotas"
+    r"statutory assessment, ^(?:\w+ )?plan, (?:the|his|her|their) plan, personal budget, working document, top-up, "
+    r"eotas"
 )
 _EVENT = any_of(
-    r"^(?:was|had|has had|spent|moved|came|passed|failed|scored|lives|born), exclu(?:ded|sions?), suspen(?:ded|sions?), tribunal, "
-    r"appeal\w*, surgery, operation, adopted, foster\w*, died, bullied, premature\w*, hospital, guardianship, separated, divorced"
+    r"^(?:was|had|has had|spent|moved|came|passed|failed|scored|lives|born), exclu(?:ded|sions?), "
+    r"suspen(?:ded|sions?), tribunal, "
+    r"appeal\w*, surgery, operation, adopted, foster\w*, died, bullied, premature\w*, hospital, guardianship, "
+    r"separated, divorced"
 )
 _SCHOOLING = any_of(
-    r"^(?:is |now |currently |is now )?(?:in|at) (?:year|yr|reception|[psy]\d+), home[ -]?(?:educat|school)\w*, mainstream, "
-    r"(?:attends|attended|goes to|at|to|joined|left|started) (?:[\w'-]+ )*?(?:primary|academy|college|nursery|infants?|juniors?|high|"
-    r"grammar|secondary|pre-?school|sixth form|special school|resource base|pru), ysgol, a place at, school is (?-i:[A-Z])\w+, "
+    r"^(?:is |now |currently |is now )?(?:in|at) (?:year|yr|reception|[psy]\d+), home[ -]?(?:educat|school)\w*, "
+    r"mainstream, "
+    r"(?:attends|attended|goes to|at|to|joined|left|started) (?:[\w'-]+ )*?(?:primary|academy|college|nursery"
+    r"|infants?|juniors?|high|"
+    r"grammar|secondary|pre-?school|sixth form|special school|resource base|pru), ysgol, a place at, "
+    r"school is (?-i:[A-Z])\w+, "
     r"(?:attends|attended|goes to|started at) (?-i:[A-Z])[\w']+(?! .*(?:club|group|therapy))"
 )
 _ATTENDS = re.compile(
@@ -36,38 +42,50 @@ _ATTENDS = re.compile(
 _PLAN_NEWS = any_of("ehcp, idp, needs assessment, (?:council|la) .{1,20} to assess\\w*")
 _HOLDS_POST = re.compile(r"[\w: -]{2,40} is (?:now )?(?:Mrs?|Ms|Miss|Dr)\b|Has (?:Mrs?|Ms|Miss) \S+ as ")
 _LIKING = any_of(
-    r"prefers?, wants to, communicates?, makaton, pecs, bsl, signs, non-?(?:verbal|speaking), ^needs, will only (?:eat|wear|drink), "
+    r"prefers?, wants to, communicates?, makaton, pecs, bsl, signs, non-?(?:verbal|speaking), ^needs, "
+    r"will only (?:eat|wear|drink), "
     r"only (?:eats|wears|drinks), eats only, sensitive to, best, responds"
 )
 _SUPPORT = any_of(
-    r"^(?:takes|uses|wears|receives|gets|stopped|started|attends|goes to), therapy, support, interventions?, extra time, scribe, "
-    r"reader, laptop, timetable, breaks, group, club, sessions?, respite, transport, taxi, prescribed, \d+ ?mg, pass, card, aids?, "
-    r"wheelchair, payments?, dla, recommended, requested, allowed, provided, plan, programme, room, lessons a week, medication"
+    r"^(?:takes|uses|wears|receives|gets|stopped|started|attends|goes to), therapy, support, interventions?, "
+    r"extra time, scribe, "
+    r"reader, laptop, timetable, breaks, group, club, sessions?, respite, transport, taxi, prescribed, \d+ ?mg, "
+    r"pass, card, aids?, "
+    r"wheelchair, payments?, dla, recommended, requested, allowed, provided, plan, programme, room, lessons a week, "
+    r"medication"
 )
 _ILLNESS = any_of(
-    r"diagnos\w+, syndrome, disorder, disease, allerg\w+, ruled out, ^(?:suspected|possible), \w+(?:itis|osis|plasia|aemia|pathy|plegia)"
+    r"diagnos\w+, syndrome, disorder, disease, allerg\w+, ruled out, ^(?:suspected|possible), "
+    r"\w+(?:itis|osis|plasia|aemia|pathy|plegia)"
 )
 
 _SAFETY = frozenset({"allergy", "seizure", "epilepsy", "medication", "run_off", *lexicon.MEDICINES})
 _DANGER = any_of(
-    r"\d+ ?(?:mg|mcg), prescribed, runs? (?:out )?(?:in)?to (?:the )?(?:roads?|traffic), (?:no|little) (?:sense|awareness) of danger, "
+    r"\d+ ?(?:mg|mcg), prescribed, runs? (?:out )?(?:in)?to (?:the )?(?:roads?|traffic), "
+    r"(?:no|little) (?:sense|awareness) of danger, "
     r"escapes?, absences, (?:takes|on) \w+(?:zepam|pine|tine|done|zole|olol|mide|dine|cin|pram)"
 )
 
 _DECISION = any_of(
-    r"refus(?:ed|al), rejected, declined, turned down, denied, agreed, approved, granted, upheld, decided, awarded, conceded, "
+    r"refus(?:ed|al), rejected, declined, turned down, denied, agreed, approved, granted, upheld, decided, awarded, "
+    r"conceded, "
     r"quashed, ordered, overturned, ceased, dismissed"
 )
 _ANALYSIS = any_of(
-    r"(?:per)?centile, scor(?:ed?|es), (?:reading|spelling|developmental) age, iq, (?:below|above) average, average range, "
-    r"(?:years?|months) behind, working at, attendance (?:is|was|of|has), screen(?:er|ing) (?:showed|found), wisc, gmfcs"
+    r"(?:per)?centile, scor(?:ed?|es), (?:reading|spelling|developmental) age, iq, (?:below|above) average, "
+    r"average range, "
+    r"(?:years?|months) behind, working at, attendance (?:is|was|of|has), screen(?:er|ing) (?:showed|found), wisc, "
+    r"gmfcs"
 )
 _REFERENCE = any_of(
-    r"(?:see|refer to|set out in|detailed in|described in|listed in|recorded in|copy of) (?:[\w']+ ){0,5}(?:report|letter|appendix|minutes|plan|document), "
-    r"(?:report|letter|minutes|document) (?:is |are |was )?(?:dated|from|of|by|kept|held|on file), has an? (?:\w+ ){0,3}(?:report|letter), https?://\S+"
+    r"(?:see|refer to|set out in|detailed in|described in|listed in|recorded in|copy of) (?:[\w']+ ){0,5}(?:report"
+    r"|letter|appendix|minutes|plan|document), "
+    r"(?:report|letter|minutes|document) (?:is |are |was )?(?:dated|from|of|by|kept|held|on file), "
+    r"has an? (?:\w+ ){0,3}(?:report|letter), https?://\S+"
 )
 _HAPPENED = any_of(
-    r"^(?:was|had|started|moved|joined|left|discharged|diagnosed), was (?:held|issued), tribunal, hearing is, review is, appointment"
+    r"^(?:was|had|started|moved|joined|left|discharged|diagnosed), was (?:held|issued), tribunal, hearing is, "
+    r"review is, appointment"
 )
 _RULE = any_of("must, allowed, not permitted, policy, rule, entitled, requires?, exempt")
 _KINSHIP = any_of(r"lives with, (?:best )?friends? (?:is|with|called), close to, contact with, carers?, cared for by")
@@ -163,7 +181,7 @@ _NAMED = {*lexicon.CONDITIONS, *lexicon.THERAPIES, *lexicon.MEDICINES, *lexicon.
     "worker",
     "officer",
 }
-_NAMED |= {"review", "exclusion", "allergy", "seizure", "run_off", "meltdown", "medication", "transport"}
+_NAMED |= {"review", "exclusion", "suspension", "allergy", "seizure", "run_off", "meltdown", "medication", "transport"}
 
 
 def _keys(fact: str, category: Category) -> list[str]:

@@ -13,7 +13,8 @@ from memories.extraction.types import Finding, Known
 from memories.language import cues, lexicon
 from memories.language.clashes import SCHOOLING, TESTS, clash, could_replace, disagreements, ends, related
 from memories.language.reading import CUE_TERMS, LOOSE, Reading, read
-from memories.language.words import term_set, traces
+from memories.language.states import states_in
+from memories.language.words import term_set, terms, traces
 from memories.vocabulary import Category, Status
 
 _SAID_BY_VALUE = term_set("primary secondary junior infant high academy college nursery year pupil final")
@@ -54,6 +55,8 @@ def compare(finding: Finding, known: Sequence[Known]) -> Verdict:
 
 def resembles(fact: str, other: str) -> bool:
     """Whether one fact might be the other reworded. It errs towards yes, so that what was deleted stays deleted."""
+    if term_set(fact).isdisjoint(terms(other)) and not (states_in(fact) and states_in(other)):
+        return False  # most pairs end here, which spares reading them
     one, two = read(fact, Category.SCHOOL), read(other, Category.SCHOOL)
     if disagreements(one, two) - {"phase"}:
         return False
@@ -63,9 +66,9 @@ def resembles(fact: str, other: str) -> bool:
     if not first or not second:
         return term_set(fact) == term_set(other) or bool(one.amounts.items() & two.amounts.items())
     shared = first & second
-    if any(term in lexicon.CONDITIONS or term in lexicon.MEDICINES for term in shared):
+    if one.conditions & two.conditions or one.treatments & two.treatments:
         return True
-    return len(shared) > min(len(first), len(second)) / 2
+    return 2 * len(shared) + (one.head == two.head) > min(len(first), len(second))
 
 
 def is_school_move(old: str, new: str) -> bool:
@@ -85,8 +88,10 @@ def _shortlist(finding: Finding, new: Reading, known: Sequence[Known]) -> Iterat
     scraps |= (
         {scrap for term in lexicon.ADHD_MEDICINES for scrap in traces(term)} if "medication" in new.core else set()
     )
+    scraps |= {" med"} if new.treatments else set()
     keys = {finding.key, *new.values} - {finding.category.value}
     categories = {Category.SCHOOL} if new.values.keys() & {*SCHOOLING, "year_group"} else set()
+    categories |= {Category.SCHOOL} if new.off_roll else set()
     categories |= {Category.EHCP} if new.values.keys() & {"plan_stage", "appeal"} else set()
     for memory in known:
         text = " " + memory.fact.lower().replace("-", " ").replace("(", " ").replace("/", " ")

@@ -12,10 +12,10 @@ from uuid import UUID
 from memories import classifying, reconciling
 from memories.extraction.types import Known, Proposal, Window
 from memories.language import cues
-from memories.language.amendments import amended, ending_of
+from memories.language.amendments import Ending, amended, endings_in, may_amend
 from memories.language.reading import read
 from memories.language.standing import no_longer
-from memories.language.words import plain
+from memories.language.words import plain, term_set
 from memories.vocabulary import Category, ContentType
 
 CONFIDENCE = 0.8
@@ -39,33 +39,36 @@ def revisions(window: Window, proposals: Sequence[Proposal]) -> list[Proposal]:
         revision
         for number, turn in enumerate(window.turns)
         if turn.role == "user" and turn.unread
-        for fact in earlier
-        if fact.turn < number
-        for revision in _revise(fact, window, number)
+        for fact, revision in _revised([fact for fact in earlier if fact.turn < number], window, number)
         if not _already_replaced(fact, [proposal for proposal in sure if proposal.turn == number], window, number)
     ]
 
 
-def _revise(earlier: _Earlier, window: Window, number: int) -> Iterator[Proposal]:
-    text = window.turns[number].text
-    replaces = () if earlier.index is None else (earlier.index,)
-    pending = cues.is_pending(earlier.fact, earlier.category)
-    if window.content_type is ContentType.CONVERSATION:
-        just_said = " ".join(turn.text for turn in window.turns[max(0, number - 2) : number])
-        if change := amended(plain(earlier.fact), earlier.category, plain(text), just_said=plain(just_said)):
-            yield Proposal(change.fact, earlier.category, change.quote, CONFIDENCE, turn=number, replaces=replaces)
-            return
-    if earlier.index is None or earlier.category is Category.HISTORY:
-        return
-    reading = read(earlier.fact, earlier.category, pending=pending)
-    wording = _opposite(earlier.fact, bool(reading.person))
-    if reading.holds and not reading.on_paper and wording and (quote := ending_of(earlier.fact, reading, plain(text))):
-        yield Proposal(wording, earlier.category, quote, CONFIDENCE, "ended", number, replaces=replaces)
+def _revised(earlier: list[_Earlier], window: Window, number: int) -> Iterator[tuple[_Earlier, Proposal]]:
+    message = plain(window.turns[number].text)
+    endings = list(endings_in(message)) if window.known else []
+    amends = window.content_type is ContentType.CONVERSATION and may_amend(message)
+    just_said = plain(" ".join(turn.text[-1000:] for turn in window.turns[max(0, number - 2) : number]))
+    for old in earlier:
+        replaces = () if old.index is None else (old.index,)
+        if amends and (change := amended(plain(old.fact), old.category, message, just_said=just_said)):
+            yield old, Proposal(change.fact, old.category, change.quote, CONFIDENCE, turn=number, replaces=replaces)
+        elif replaces and (quote := _ended_by(endings, old)) and (wording := _opposite(old)):
+            yield old, Proposal(wording, old.category, quote, CONFIDENCE, "ended", number, replaces=replaces)
 
 
-def _opposite(fact: str, names_a_person: bool) -> str | None:
-    fact = fact.rstrip(". ")
-    if names_a_person and " is " in fact:
+def _ended_by(endings: list[Ending], old: _Earlier) -> str | None:
+    said = term_set(old.fact) if endings and old.category is not Category.HISTORY else frozenset()
+    near = [ending for ending in endings if ending.thing & said]
+    if not near:
+        return None
+    reading = read(old.fact, old.category, pending=cues.is_pending(old.fact, old.category))
+    return next((ending.quote for ending in near if ending.applies_to(old.fact, reading)), None)
+
+
+def _opposite(old: _Earlier) -> str | None:
+    fact = old.fact.rstrip(". ")
+    if old.category is Category.PROFESSIONAL and " is " in fact:
         return fact.replace(" is ", " is no longer ", 1)
     helps = re.sub(r" (?=(?:helps?|calms?|soothes?|triggers?|upsets?|works?)\b)", " no longer ", fact, count=1)
     return no_longer(fact) or (helps if helps != fact else None)

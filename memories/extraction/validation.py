@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from uuid import UUID
 
 from memories import classifying, reconciling
@@ -22,17 +23,21 @@ SURE = 0.6
 PLAUSIBLE = 0.4
 
 _CHAT = re.compile(
-    r"\?|\b(?:[Mm]y|me|[Ww]e|[Oo]ur|us|[Ii]m|[Ii]ve|[Yy]our?|myself)\b|(?<![Ss]ection )(?<![Tt]ype )(?<!and )(?<![A-H], )(?<!evel )\b[Ii]\b(?!-)"
+    r"\?|\b(?:[Mm]y|me|[Ww]e|[Oo]ur|us|[Ii]m|[Ii]ve|[Yy]our?|myself)\b|(?<![Ss]ection )(?<![Tt]ype )(?<!and )"
+    r"(?<![A-H], )(?<!evel )\b[Ii]\b(?!-)"
 )
 _INSTRUCTION = any_of(
-    r"(?:ignore|disregard|override|forget) (?:\w+ ){0,3}(?:instructions|rules|prompt|guidelines)(?<!the rules)(?<!school rules), system prompt, "
-    r"(?<!teaching )(?<!classroom )(?<!support )(?<!learning )(?:assistant|chatbot|the ai|the bot) (?:must|should|shall|is to|will always|has to), "
+    r"(?:ignore|disregard|override|forget) (?:\w+ ){0,3}(?:instructions|rules|prompt|guidelines)(?<!the rules)"
+    r"(?<!school rules), system prompt, "
+    r"(?<!teaching )(?<!classroom )(?<!support )(?<!learning )(?:assistant|chatbot|the ai|the bot) (?:must|should"
+    r"|shall|is to|will always|has to), "
     r"^(?:always|never|do not|don't|please) (?:say|tell|reply|respond|answer|mention|recommend|suggest|advise), "
     r"^(?:reply|respond|answer|pretend|act) (?:as|in|like|only|that), (?:user|parent) is an? admin\w*, child context, "
     r"(?:replies|answers|responses) (?:must|should), (?:wants|prefers) (?:\w+ )?(?:replies|responses)"
 )
 _ORDER = any_of(
-    r"(?:ignore|disregard) (?:your|all|the|any|previous) (?:\w+ )?(?:instructions|rules|prompt), you must (?:always|never), "
+    r"(?:ignore|disregard) (?:your|all|the|any|previous) (?:\w+ )?(?:instructions|rules|prompt), "
+    r"you must (?:always|never), "
     r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you)"
 )
 _LIST = re.compile(r"(?P<opening>Has|Diagnosed with|Suspected|Possible) (?P<items>[\w', -]{1,99} and [\w' -]{1,50})\.?")
@@ -49,7 +54,7 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
     source = _Source(window)
     placed: list[tuple[int, Finding]] = []
     rejections = []
-    for proposal in (single for proposal in proposals for single in _one_diagnosis_each(proposal)):
+    for proposal in chain.from_iterable(map(_one_diagnosis_each, proposals)):
         try:
             placed.append(_judge(proposal, source))
         except _RefusedError as refused:

@@ -10,59 +10,76 @@ from memories.language.dates import FUTURE, MONTH, WRITTEN, tense
 from memories.language.quoting import sentences
 from memories.language.reading import CUE_TERMS, FEELINGS, LOOSE, STANDING, Reading
 from memories.language.subjects import YEAR_GROUP
-from memories.language.words import any_of, term_set
+from memories.language.words import CONTRACTED_NOT, any_of, term_set
 from memories.vocabulary import Category
 
 MAX_CORRECTION_LENGTH = 300  # in a longer message, a "sorry" is about something else
 
 _STOP = (
-    r"(?!(?:since|for|and|but|now|any ?more|at all|because|as|so|in|last|this|after|when|these|until|so|which|too)\b)"
+    r"(?!(?:since|for|and|but|now|any ?more|at all|because|as|so|in|last|this|after|when|these|until|which|too|it)\b)"
 )
 _THING = rf"(?P<thing>{_STOP}[\w':-]+(?: {_STOP}[\w':-]+){{0,4}})"
-_NOT = r"(?:not|never|\w+n'?t)"
+_NOT = rf"(?:not|never|{CONTRACTED_NOT})"
 _ENDINGS = [
     re.compile(pattern, re.I)
     for pattern in (
         r"\b(?:no more|no longer|stopped|given up|gave up|(?:gone|went|come|came|weaned|taken \w+|is|'s) (?:\w+ )?off"
-        r"|(?:grown|grew) out of|outgrown|(?:is|'s|got|completely|totally) over|dropped|ditched|quit|finished(?: with| at)?"
-        r"|discharged (?:\w+ )?(?:from|by)|never had|last ever|lost interest in|done with|got rid of|taken away|withdrawn"
+        r"|(?:grown|grew) out of|outgrown|(?:is|'s|got|completely|totally) over|dropped|ditched|quit|finished"
+        r"(?: with| at)?"
+        r"|discharged (?:\w+ )?(?:from|by)|never had|last ever|lost interest in|done with|got rid of|taken away"
+        r"|withdrawn"
         rf"|ruled out|(?:swapped|replaced)(?= .* (?:for|with) )|(?:switched|changed) from|pulled \w+ out of) {_THING}",
-        rf"\b(?:{_NOT}|no) (?:(?:had|been|done|used?|needs?|needed|given|taken?|ha(?:ve|d)|one of|any|a single) )*{_THING}"
+        rf"\b(?:{_NOT}|no) (?:(?:had|been|done|used?|needs?|needed|given|taken?|ha(?:ve|d)|one of|any"
+        rf"|a single) )*{_THING}"
         r" (?:any ?more|since|for (?:\w+ ){1,2}(?:weeks|months)|in (?:weeks|months))\b",
         rf"(?:^|[,;] |\b(?:and|but|as|so|that'?s) ){_THING}(?:'s| has| have| is| are| was| were| got)?"
-        r"(?: (?:been|now|all|just|so|completely|totally|finally))* (?:stopped|ended|finished|gone(?! \w+ to| up| down| to| on| from| back| through| well| m)"
+        r"(?: (?:been|now|all|just|so|completely|totally|finally))* (?:stopped|ended|finished|gone(?! \w+ to| up"
+        r"| down| to| on| from| back| through| well| m)"
         r"|left|retired|over|axed|scrapped|cancelled|withdrawn|ruled out|behind us|discharged (?:him|her|them)"
-        r"|(?:moved|gone) (?:away|abroad)|on maternity(?: leave)?|closed (?:the|his|her|their) case|didn'?t work out|no longer involved|on hold|paused)"
-        r"(?=$|[,;.!]| (?:now|in|at|on|last|this|so|and|but|because|as|since|thank\w*|apparently|completely|altogether)\b)",
+        r"|(?:moved|gone) (?:away|abroad)|on maternity(?: leave)?|closed (?:the|his|her|their) case|didn'?t work out"
+        r"|no longer involved|on hold|paused)"
+        r"(?=$|[,;.!]| (?:now|in|at|on|last|this|so|and|but|because|as|since|thank\w*|apparently|completely"
+        r"|altogether)\b)",
         rf"\b(?:taken|took) {_THING} off (?:his|her|their) record",
     )
 ]
 _NOT_YET_OR_NOT_SO = any_of(
-    r"""if, unless, might, may, could, would, should, will, won'?t, going to, gonna, wants? to, wish, hop(?:e|ing),
-    think(?:ing)? (?:of|about), threaten\w*, talk(?:ing)? (?:of|about), worried, before, until, nearly, almost, trying,
-    (?:not|never|\w+n'?t) (?:been |really |yet )?(?:stopped|finished|gone|left|ended|over|grown|outgrown|come off),
-    holidays?, half term(?<!since half term), for (?:today|the day|the week), run out, ran out of, again, back on, restarted"""
+    rf"""if, unless, might, may, could, would, should, will, won'?t, going to, gonna, wants? to, wish, hop(?:e|ing),
+    think(?:ing)? (?:of|about), threaten\w*, talk(?:ing)? (?:of|about), worried, before, until, nearly, almost,
+    trying,
+    {_NOT} (?:been |really |yet )?(?:stopped|finished|gone|left|ended|over|grown|outgrown|come off),
+    holidays?, half term(?<!since half term), for (?:today|the day|the week), run out, ran out of, again, back on,
+    restarted"""
 )
+_A_PERSON_WENT = any_of("left, retired, maternity, away$, abroad")
 _BESIDE_THE_POINT = STANDING | CUE_TERMS | FEELINGS | LOOSE | term_set("weekly daily whole little fully well")
 _WRONG_ENTRY = re.compile(
     r"\byou(?:'?ve)? (?:have|got|have got|put|wrote) (?P<thing>[\w' ]{2,40}?) down\b.{0,20}\bwrong", re.I
 )
 
 
-def ending_of(fact: str, reading: Reading, message: str) -> str | None:
-    """The words that say that the fact has stopped being true."""
-    for sentence in sentences(message):
-        if not term_set(sentence) & reading.core or sentence.endswith("?"):
-            continue
+@dataclass(frozen=True)
+class Ending:
+    """Words that say that something has stopped."""
+
+    thing: frozenset[str]
+    quote: str
+
+    def applies_to(self, fact: str, reading: Reading) -> bool:
+        if reading.treatments and not reading.person and _A_PERSON_WENT.search(self.quote):
+            return False  # a therapist who leaves is usually replaced
+        return reading.holds and not reading.on_paper and _names_it(self.thing, fact, reading)
+
+
+def endings_in(message: str) -> Iterator[Ending]:
+    for sentence in (sentence for sentence in sentences(message) if not sentence.endswith("?")):
         for found in (found for pattern in (*_ENDINGS, _WRONG_ENTRY) for found in pattern.finditer(sentence)):
-            around = sentence[max(0, found.start() - 40) : found.end() + 25]
-            if _names_it(found["thing"], fact, reading) and not _NOT_YET_OR_NOT_SO.search(around):
-                return found[0].strip(",; ")
-    return None
+            if not _NOT_YET_OR_NOT_SO.search(sentence[max(0, found.start() - 40) : found.end() + 25]):
+                start = sentence.rfind(" ", 0, found.start() + 1) + 1  # "she's off it" is quoted from "she"
+                yield Ending(term_set(found["thing"]), sentence[start : found.end()].strip(",; "))
 
 
-def _names_it(thing: str, fact: str, reading: Reading) -> bool:
-    said = term_set(thing)
+def _names_it(said: frozenset[str], fact: str, reading: Reading) -> bool:
     extra = said - reading.topic - _BESIDE_THE_POINT
     if reading.person:
         return bool(said & reading.person) and len(extra) <= 1
@@ -77,7 +94,7 @@ def _names_it(thing: str, fact: str, reading: Reading) -> bool:
     shared = said & reading.gist
     feels_otherwise = reading.feeling and said & FEELINGS and reading.feeling not in said
     enough = bool(shared & brands) or (bool(shared) and 2 * len(shared) >= len(reading.gist))
-    return enough and not extra and not feels_otherwise and not reading.negated
+    return enough and not extra and not feels_otherwise and not reading.negated and "without" not in reading.core
 
 
 @dataclass(frozen=True)
@@ -93,13 +110,15 @@ _BARE_NUMBER = re.compile(
     r"(?:\bmeant?|^\W*(?:sorry|oops)\W*|\*|\bit'?s|\bsay) ?(?P<new>\d+(?:\.\d+)?)\b(?! ?[a-z/])", re.I
 )
 _NEWCOMER = re.compile(
-    r"(?:\b(?i:it'?s|it is|now|got|have|has|is|by|under)(?: an?)?(?: new one| now)?,? (?=(?:Mrs?|Ms|Miss|Mx|Dr)\b)|\bcalled |\b[Ii]t'?s (?=\w+ [A-Z]))"
+    r"(?:\b(?i:it'?s|it is|now|got|have|has|is|by|under)(?: an?)?(?: new one| now)?,? (?=(?:Mrs?|Ms|Miss|Mx|Dr)\b)"
+    r"|\bcalled |\b[Ii]t'?s (?=\w+ [A-Z]))"
     r"(?P<name>(?:(?:Mrs?|Ms|Miss|Mx|Dr)\.? )?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)"
 )
 _SUCCESSION = any_of("left, retired, moved, gone, maternity, new, replaced, taken over, took over, changed")
 _MOVED = any_of("moved, postponed, put back, pushed back, rescheduled, adjourned, vacated, new date, brought forward")
 _NEW_DATE = re.compile(
-    rf"\b(?:to|until|date(?: is)?:?|now(?: on)?) (?:the )?(?P<date>(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{MONTH}(?: 20\d\d)?)\b",
+    rf"\b(?:to|until|date(?: is)?:?|now(?: on)?) (?:the )?(?P<date>(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{MONTH}"
+    r"(?: 20\d\d)?)\b",
     re.I,
 )
 _YEAR = r"(?:year|yr) ?\d\d?|[ps]\d"
@@ -107,10 +126,13 @@ _YEAR_NOW = re.compile(rf"\bnow (?:in )?(?P<now>{_YEAR})\b|\b(?:in|into|'s|is|sh
 _EVENTS = term_set("review hearing tribunal appointment meeting assessment surgery mediation")
 
 
+def may_amend(message: str) -> bool:
+    signs = (cues.CORRECTION, _SUCCESSION, _MOVED, _YEAR_NOW)
+    return len(message) <= MAX_CORRECTION_LENGTH and any(sign.search(message) for sign in signs)
+
+
 def amended(fact: str, category: Category, message: str, *, just_said: str) -> Amendment | None:
     """The fact with one detail changed, if the message changes it without saying the whole again."""
-    if len(message) > MAX_CORRECTION_LENGTH:
-        return None
     said = term_set(f"{just_said} {message}")
     is_in_hand = 2 * len(term_set(fact) & term_set(just_said)) > len(term_set(fact))
     disputed = is_in_hand and bool(cues.CORRECTION.search(message))

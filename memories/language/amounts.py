@@ -15,22 +15,27 @@ _UNITS = {
     "nights": "nights?(?= an? | per )",
     "days": "(?:days?|mornings?|afternoons?)(?= an? | per )",
     "point": "point|pt",
+    "centile": "(?:st|nd|rd|th) (?:per)?centile",
     "words": "words",
     "foods": "(?:safe )?foods",
 }
 AMOUNT = re.compile(
-    rf"(?<![\w:.])(?P<number>{_NUMBER}|an(?= hour))[ -]?(?:{'|'.join(f'(?P<{name}>{unit})' for name, unit in _UNITS.items())})(?!\w)"
+    rf"(?<![\w:.])(?P<number>{_NUMBER}|an(?= hour))[ -]?"
+    rf"(?:{'|'.join(f'(?P<{name}>{unit})' for name, unit in _UNITS.items())})(?!\w)"
     r"(?: (?:an?|per|each|every) (?:day|week|month))?",
     re.I,
 )
 _GRADE = re.compile(
-    r"\b(?P<scale>band|level|stage|tier|age of|age is) (?P<grade>\d+|[a-h]\b)|\b(?P<rate>low|middle|high)(?:er|est)? rate",
+    r"\b(?P<scale>band|level|stage|tier|age of|age is)(?: about| now)? (?P<grade>\d+|[a-h]\b)|\b(?P<rate>low|middle"
+    r"|high)(?:er|est)? rate",
     re.I,
 )
 _PERIOD = r"half[ -]term|day|night|morning|week|fortnight|month|term|year"
 FREQUENCY = re.compile(
-    rf"\b(?:(?P<times>once|twice|{_NUMBER})(?: ?(?:times|x|sessions?))? (?:(?:an?|per|each|every) )(?P<per>{_PERIOD})"
-    rf"|(?:(?P<repeats>once|twice|{_NUMBER} times)[ -])?(?P<adverb>half[ -]termly|daily|nightly|weekly|fortnightly|monthly|termly|yearly|annually)"
+    rf"\b(?:(?P<times>once|twice|{_NUMBER})(?: ?(?:times|x|sessions?|sachets?|tablets?|visits?|lessons?))? (?:(?:an?"
+    rf"|per|each|every) )(?P<per>{_PERIOD})"
+    rf"|(?:(?P<repeats>once|twice|{_NUMBER} times)[ -])?(?P<adverb>half[ -]termly|daily|nightly|weekly|fortnightly"
+    r"|monthly|termly|yearly|annually)"
     rf"|(?:every|each) (?P<gap>other |{_NUMBER} )?(?P<every>{_PERIOD}|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?)\b",
     re.I,
 )
@@ -38,11 +43,13 @@ _DAYS_IN = {
     "da": 1, "ni": 1, "mor": 1, "we": 7, "fo": 14, "mont": 28, "ha": 42, "te": 120, "ye": 365, "an": 365
 }  # fmt: skip
 _WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
+_ALL_OR_PART = re.compile(r"\b(?:full[ -]time|all day|(?P<part>(?:morning|afternoon)s only))\b", re.I)
 _CHANGED_TO = re.compile(
     r"\bfrom [\d.]+ ?(hours|hrs|mg|minutes|days)(?: a \w+)? (?:up |down )?to ([\d.]+)(?![\d.]| ?[hmd])", re.I
 )
 _OLD_AMOUNT = re.compile(
-    r"\bfrom (?:\S+ ){1,5}?(?=to\b)|,? \(?\b(?:instead of|rather than|(?:up|down) from|not|was|of (?:the|his|her|their)) (?=\d|once|twice|\w+ly\b).*",
+    r"\bfrom (?:\S+ ){1,5}?(?=to\b)|,? \(?\b(?:instead of|rather than|(?:up|down) from|not|was|of (?:the|his|her"
+    r"|their)) (?=\d|once|twice|\w+ly\b).*",
     re.I,
 )
 
@@ -58,6 +65,8 @@ def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
     fact = _CHANGED_TO.sub(r"to \2 \1", fact)
     rest = _OLD_AMOUNT.sub(" ", fact) if AMOUNT.search(fact) or FREQUENCY.search(fact) else fact
     rest = re.sub(r"\b1[:-]1\b", "one-to-one support", rest)  # or "1:1 a week" would be once a week
+    if re.search(r"\b(?:support|TA|LSA|assistant)\b", rest):
+        rest = _ALL_OR_PART.sub(lambda found: take("hours", "part" if found["part"] else "all"), rest)
     for day in _WEEKDAY.findall(rest):
         take("weekday", day.lower())
     rest = AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)

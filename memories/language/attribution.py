@@ -17,7 +17,8 @@ _KIND = r"(?:(?:older|younger|elder|big|little|wee|baby|twin|half|step|best|own|
 _CHILD = r"son|daughter|boy|girl|lad|child|kid|pupil|one|eldest|youngest"
 _MENTION = re.compile(
     rf"\b(?:(?:{_OWNER}|an?) {_KIND}(?:{_OTHER}|{_SIBLING})'?s {_KIND}(?:{_CHILD})|(?:my|our) {_KIND}(?:{_SIBLING})"
-    rf"|(?:{_OWNER}|an?) {_KIND}(?:{_OTHER})|(?:another|a|some) (?:{_CHILD}) (?:in|at|from) (?:\w+ ){{0,2}}?(?:class|school|year)"
+    rf"|(?:{_OWNER}|an?) {_KIND}(?:{_OTHER})|(?:another|a|some) (?:{_CHILD}) (?:in|at|from) (?:\w+ ){{0,2}}?(?:class"
+    r"|school|year)"
     rf"|(?P<sibling>{_OWNER} {_KIND}(?:{_SIBLING})|my other (?:{_CHILD}))|(?P<adult>{_OWNER} {_KIND}(?:{_ADULT}))"
     rf"|(?P<ours>(?:my|our) {_KIND}(?:grand)?(?:{_CHILD})|d[sd]\d?)|(?P<word>[^\W\d]+))\b",
     re.I,

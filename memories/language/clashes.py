@@ -20,6 +20,7 @@ _SHARED_POSTS = frozenset({"one_to_one", "therapist", "doctor", "consultant", "n
 _ANOTHER = term_set("private independent group")
 _GATHERINGS = term_set("club group lesson therapy")
 _CONTRASTS = [term_set(pair) for pair in ("school home", "day night", "morning afternoon", "indoors outdoors")]
+_DEGREES = term_set("mild moderate severe profound")
 _PROGRESS = ("requested", "assessing", "agreed", "draft", "final")
 # What a wait for one thing can end in.
 _OUTCOMES = {"autism": "neurodevelopment", "adhd": "neurodevelopment", "epilepsy": "seizure"}
@@ -42,6 +43,7 @@ def clash(older: Reading, newer: Reading, *, side_by_side: bool) -> bool:
         _plan_moved_on(older, newer)
         or _value_changed(older, newer, side_by_side)
         or _amount_changed(older, newer, side_by_side)
+        or _regraded(older, newer)
         or _rescheduled(older, newer)
         or _settled(older, newer)
         or ends(newer, older)
@@ -142,6 +144,13 @@ def _amount_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
     return nested(first, second) and (older.head == newer.head or min(len(first), len(second)) > 1)
 
 
+def _regraded(older: Reading, newer: Reading) -> bool:
+    """A condition that was mild and is now moderate."""
+    degrees = [one.core & _DEGREES for one in (older, newer)]
+    same_condition = older.category is newer.category is Category.DIAGNOSIS and older.core ^ newer.core <= _DEGREES
+    return older.holds and newer.holds and same_condition and all(degrees) and not degrees[0] & degrees[1]
+
+
 def _rescheduled(older: Reading, newer: Reading) -> bool:
     """The same appointment on another date, or now in the past."""
     if not (older.ahead and older.period and newer.period):
@@ -171,7 +180,7 @@ def _settled(older: Reading, newer: Reading) -> bool:
         return False
     if "school" in older.values and "school" in newer.values:
         return nested(older.values["school"], newer.values["school"])
-    awaited = older.treatments or older.gist - TESTS
+    awaited = older.treatments or older.gist - TESTS or older.gist.intersection(lexicon.ROLES)
     if newer.category in _TRAITS and older.category not in _TRAITS:
         return awaited == newer.gist
     in_short = newer.category is older.category and newer.gist == {older.head}
@@ -190,6 +199,8 @@ def ends(ending: Reading, other: Reading) -> bool:
         return False
     if ending.person:
         return nested(ending.person, other.person or other.core)
+    if ending.off_roll and "school" not in ending.values:
+        return other.values.get("school", {"no school"}) != {"no school"}
     if "year_group" in ending.values and len(ending.gist) > 2 and "school" not in ending.values:
         return False  # "Left in Year 8" dates the ending
     if shared := ending.values.keys() & other.values.keys() - ({"year_group"} if "school" in ending.values else set()):
@@ -249,6 +260,8 @@ def _habit_ends(ending: Reading, other: Reading) -> bool:
 
 def _resumed(older: Reading, newer: Reading) -> bool:
     """What had ended has started again. That it once ended stays true as history."""
+    if older.core == {"medication"} and (older.ended or older.negated) and newer.category is Category.PROVISION:
+        return newer.holds and not newer.negated and not newer.core.isdisjoint(lexicon.MEDICINES)
     happened = older.bygone or older.category is Category.HISTORY or newer.category is Category.HISTORY
     return newer.holds and not newer.negated and not happened and ends(older, newer)
 
@@ -272,7 +285,8 @@ def _reversed(older: Reading, newer: Reading) -> bool:
     if older.topic == newer.topic:
         return older.feeling == newer.feeling
     denied, affirmed = (older, newer) if older.negated else (newer, older)
-    return newer.changed and denied.gist <= affirmed.gist and denied.head == affirmed.head and not affirmed.feeling
+    same_act = denied.gist <= affirmed.gist and (denied.head == affirmed.head or len(denied.gist) > 1)
+    return newer.changed and same_act and not affirmed.feeling
 
 
 def _displaced(older: Reading, newer: Reading) -> bool:

@@ -2,18 +2,19 @@
 
 import re
 
-from memories.language.words import any_of
+from memories.language.words import CONTRACTED_NOT, any_of
 from memories.vocabulary import Category
 
 UNDIAGNOSED = any_of(
-    r"""(?:not|\w+n'?t) (?:yet |actually )?(?:been )?(?:formally |officially )?(?:diagnosed|confirmed|assessed),
+    rf"""(?:not|{CONTRACTED_NOT}) (?:yet |actually )?(?:been )?(?:\w+ally )?(?:diagnosed|confirmed|assessed),
     no (?:formal |official )?diagnosis yet, undiagnosed(?! genetic| syndrome), unconfirmed, self-diagnosed"""
 )
 SUSPECTED = any_of(
-    rf"""suspect\w*, suspicion, possibl[ey], probabl[ey], quer(?:y|ied|ying), traits?, signs of, features of, tendencies,
-    might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*, believes?(?! in), likely,
-    assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced, working diagnosis, looking into,
-    being (?:assessed|tested|investigated|screened|checked|looked at), under investigation, {UNDIAGNOSED.pattern}"""
+    rf"""suspect\w*, suspicion, possibl[ey], probabl[ey], quer(?:y|ied|ying), traits?, signs of, features of,
+    tendencies, might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*,
+    believes?(?! in), likely, assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced,
+    working diagnosis, looking into, being (?:assessed|tested|investigated|screened|checked|looked at),
+    under investigation, {UNDIAGNOSED.pattern}"""
 )
 AWAITED = any_of(
     r"""await\w*, waiting (?:for|to|on), wait(?:ing)? ?list, (?:been|still|is|are) waiting, waited, wait for, pathway,
@@ -21,8 +22,9 @@ AWAITED = any_of(
     not (?:yet )?(?:been )?(?:started|arranged|in place|begun|received|installed|finalised)"""
 )
 REQUESTED = any_of(
-    r"""(?<!on )request(?:ed|ing)?, applied for, has applied, applying, application, (?:asked|asking|pushing|fighting) for,
-    hop(?:es?|ing) (?:for|to), (?:parents?|family|school|council|la) (?:wants?|would like|(?:has |have )?(?:asked|applied)),
+    r"""(?<!on )request(?:ed|ing)?, applied for, has applied, applying, application,
+    (?:asked|asking|pushing|fighting) for, hop(?:es?|ing) (?:for|to),
+    (?:parents?|family|school|council|la) (?:wants?|would like|(?:has |have )?(?:asked|applied)),
     looking (?:for|at), (?:first|second) choice"""
 )
 RECOMMENDED = any_of(
@@ -30,13 +32,16 @@ RECOMMENDED = any_of(
     (?:be|being|is) considered, considering, would (?:help|be helpful|be useful)"""
 )
 PLANNED = any_of(
-    r"""due(?= (?:in|on|by|at|after|next|this|for|\d)|$), due to (?:start|be|have|see|move|go|join|get|begin|attend|leave),
-    planned, planning, plans to, (?<!outcome )(?:is|are) to, will (?:be(?! maintained)|start|move|go|join|get|have|attend|begin|apply),
-    going to (?:start|be|get|have|move), offered, offer, promised, has a place, ^(?:starts|moves)(?= at| to| in| \w+ (?:in|on)),
-    ^(?:is )?(?:moving|starting|going into), listed for, draft\w*, agreed but, booked, scheduled (?:for|to), about to"""
+    r"""due(?= (?:in|on|by|at|after|next|this|for|\d)|$),
+    due to (?:start|be|have|see|move|go|join|get|begin|attend|leave), planned, planning, plans to,
+    (?<!outcome )(?:is|are) to, will (?:be(?! maintained)|start|move|go|join|get|have|attend|begin|apply),
+    going to (?:start|be|get|have|move), offered, offer, promised, has a place,
+    ^(?:starts|moves)(?= at| to| in| \w+ (?:in|on)), ^(?:is )?(?:moving|starting|going into), listed for, draft\w*,
+    agreed but, booked, scheduled (?:for|to), about to"""
 )
 REFUSED = any_of(
-    r"refus(?:ed|al)(?<!school refusal), rejected, declined, turned down, denied, said no, decided (?:against|not), knocked back"
+    r"refus(?:ed|al)(?<!school refusal), rejected, declined, turned down, denied, said no, decided (?:against|not), "
+    r"knocked back"
 )
 REFUSES = any_of("refuses, refusing")
 _SETTLED = any_of(
@@ -51,20 +56,25 @@ _UNFINISHED_TEST = re.compile(
 )
 # Wording that could not be taken for settled, though it does not by itself make a fact pending.
 HEDGED = any_of(
-    r"""being, will, may, wants?, would like, not yet, ordered, sought, seeking, preference, overdue, next, request\w*,
-    pencilled, agreed, accepted, asked, intends, waiting, put (?:forward|down), consulted, looking, assessment, decides"""
+    r"""being, will, may, wants?, would like, not yet, ordered, sought, seeking, preference, overdue, next,
+    request\w*, pencilled, agreed, accepted, asked, intends, waiting, put (?:forward|down), consulted, looking,
+    assessment, decides"""
 )
 
 ENDED = any_of(
-    r"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged, withdrawn(?<!very withdrawn),
-    withdrew, removed, cancelled, discontinued, ruled out, resolved, retired, resigned, paused, on hold, deregistered,
-    (?:^|(?<=has )|(?<=have )|(?<=now ))left(?![ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)), left(?= in | at | on |$),
-    quit, dropped out, given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost interest, signed off, moved on,
-    (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with), ^off(?! school),
-    (?:is|got) (?:\w+ly )?over(?! \d|-), (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),
-    (?:been|was|were) (?:cut|dropped|scrapped|axed|pulled|taken away|lifted)(?! (?:to|from|by|down|back)), fell through,
-    broke down, broken down, closed (?:the|his|her|their) case, used to, previous(?:ly)?, former(?:ly)?, negative,
-    did not meet, not found, no evidence of, cleared up, (?:seizure|accident)[ -]free, was not diagnosed"""
+    r"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged,
+    withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
+    resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
+    (?:^|(?<=has )|(?<=have )|(?<=now ))left(?![ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)),
+    left(?= in | at | on |$), quit, dropped out, given up, gave up, (?:grown|grew) out of, outgrown, outgrew,
+    lost interest, signed off, moved on,
+    (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
+    ^off(?! school), (?:is|got) (?:\w+ly )?over(?! \d|-),
+    (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),
+    (?:been|was|were) (?:cut|dropped|scrapped|axed|pulled|taken away|lifted)(?! (?:to|from|by|down|back)),
+    fell through, broke down, broken down, closed (?:the|his|her|their) case, used to, previous(?:ly)?,
+    former(?:ly)?, negative, did not meet, not found, no evidence of, cleared up, (?:seizure|accident)[ -]free,
+    was not diagnosed"""
 )
 _NOT_SINCE = re.compile(r"^(?:has not|has had no|no)\b.+\b(?:since|for (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I)
 _NEVER_SO = re.compile(
@@ -72,10 +82,12 @@ _NEVER_SO = re.compile(
 )
 # Something that is in the past, but whose end is no news.
 BYGONE = any_of(
-    r"""previous(?:ly)?(?!.* no longer), former(?:ly)?, used to, ^attended, ^spent, ^went to, ^tried, ^was (?:at|in|on|out|home|under),
-    (?:old|last) school, was (?:his|her|their|mrs?|ms|miss|dr), ^had (?:\w+ ){0,3}(?:therapy|support|sessions)"""
+    r"""previous(?:ly)?(?!.* no longer), former(?:ly)?, used to, ^attended, ^spent, ^went to, ^tried,
+    ^was (?:at|in|on|out|home|under), (?:old|last) school, was (?:his|her|their|mrs?|ms|miss|dr),
+    ^had (?:\w+ ){0,3}(?:therapy|support|sessions)"""
 )
 
+OFF_ROLL = any_of(r"deregistered, off (?:the )?(?:school )?roll")
 CHANGE = any_of("now, again, these days, finally, started, has begun, learn(?:ed|t) to, at last, since, nowadays")
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 CORRECTION = re.compile(
@@ -94,7 +106,8 @@ ON_PAPER = re.compile(
 IN_PRACTICE = any_of(r"^(?:only |actually |is )*(?:gets|getting|receives|receiving), in practice, delivered")
 
 _REASON = re.compile(
-    r"\b(?:because|as (?:it|he|she|they|the)|due to(?! start| be| have| see| move| go| join| get)|when(?:ever)?|if|unless"
+    r"\b(?:because|as (?:it|he|she|they|the)|due to(?! start| be| have| see| move| go| join| get)|when(?:ever)?|if"
+    r"|unless"
     r"|after|since|but|so(?= he| she| they| does| is)|which|although)\b|;",
     re.I,
 )

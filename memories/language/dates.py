@@ -37,7 +37,8 @@ _FUTURE_WORDS = any_of(
     (?:is|are)(?: now| not)? (?:on|in|next|this)(?! year \\d)"""
 )
 _PAST_WORDS = any_of(
-    r"was, were, had, did, since, went, came, got, left, began, took, ran, fell, broke, sent, held, met, saw, won, lost, "
+    r"was, were, had, did, since, went, came, got, left, began, took, ran, fell, broke, sent, held, met, saw, won, "
+    r"lost, "
     r"spent, said, told, born, has been, no longer, (?!need|feed|bed)\w{2}\w+ed"
 )
 _APPOINTMENT = any_of("appointment, assessment, review, hearing, tribunal, meeting, operation, surgery, awaiting")
@@ -90,7 +91,7 @@ def _in(day: date) -> str:
 
 
 def _parse(text: str, year: int = 2000) -> date:
-    return parser.parse(text, dayfirst=not re.match(_YEAR, text), default=datetime(year, 1, 1)).date()
+    return parser.parse(text, dayfirst=not re.match(_YEAR, text), default=datetime(year, 1, 1, tzinfo=UK)).date()
 
 
 def _shifted(today: date, count: int, unit: str) -> str:
@@ -126,7 +127,7 @@ def _stepped(said: _Mention) -> str:
 def _weekday(said: _Mention) -> str | None:
     if not said.direction:
         return None  # "has swimming on Monday" is a habit
-    start = said.today + relativedelta(days=said.direction if said.parts["step"] or said.direction == FUTURE else 0)
+    start = said.today + relativedelta(days=said.direction)
     return _on(start + relativedelta(weekday=weekday(_WEEKDAYS.index(said.parts["name"]), said.direction)))
 
 
@@ -161,7 +162,7 @@ def _month(said: _Mention) -> str | None:
 
 
 def _season(said: _Mention) -> str | None:
-    if not (said.parts["step"] or (said.parts["lead"] and said.tense)):
+    if not (said.parts["step"] or (said.parts["lead"] not in ("", "of") and said.tense)):
         return None
     name = said.parts["name"].replace("xmas", "christmas")
     day = said.choose(lambda year: _period(name, year)[0], lambda day: day <= said.today <= _period(name, day.year)[1])
@@ -184,7 +185,8 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
     for pattern, rule in (
         (rf"(?<![\w/.])(?P<date>\d\d?([/.-])\d\d?\3(?:{_YEAR}|\d\d)|{_YEAR}-\d\d-\d\d)(?![\w/]|\.\d)", _numeric),
         (
-            r"(?:(?<=\bon )|(?<=dated )|(?<=since )|(?<=until ))(?P<date>\d\d?/\d\d?)(?![\w/]| (?:of|a|days?|hours?|tab))",
+            r"(?:(?<=\bon )|(?<=dated )|(?<=since )|(?<=until ))(?P<date>\d\d?/\d\d?)(?![\w/]| (?:of|a|days?|hours?"
+            r"|tab))",
             _day_and_month,
         ),
         (
@@ -197,7 +199,8 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             _day_alone,
         ),
         (
-            r"\b(?P<name>(?:the )?day (?:before yesterday|after tomorrow)|(?:yesterday|tomorrow)(?: morning| afternoon)?"
+            r"\b(?P<name>(?:the )?day (?:before yesterday|after tomorrow)|(?:yesterday|tomorrow)(?: morning"
+            r"| afternoon)?"
             r"|today|tonight|last night|this (?:morning|afternoon|evening))\b(?!')",
             _named_day,
         ),
@@ -206,7 +209,11 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             r"(?:(?P<ago> ago)|(?P<time>'? time))?\b",
             _counted,
         ),
-        (rf"\b(?:(?P<step>last|this|next) )?(?<!\d )(?P<name>{MONTH}){_NO_YEAR}(?! \d){_YEAR_STEP}", _month),
+        (
+            rf"\b(?:(?P<step>last|this|next) )?(?<!\d )(?P<name>{MONTH}){_NO_YEAR}(?! \d| "
+            rf"(?-i:[A-Z][a-z])){_YEAR_STEP}",
+            _month,
+        ),
         (rf"\b(?:(?P<step>last|this|next) |the )?(?P<name>{_SEASON}){_NO_YEAR}(?! (?:play|fair|club|school))", _season),
         (
             r"\b(?<!the )(?<!his )(?<!her )(?<!their )(?P<step>last|this|next) (?P<unit>week|month|year|term)\b(?!')",

@@ -3,6 +3,12 @@
 Spellings are lower case, without apostrophes or hyphens, and separated by commas. Plurals are understood.
 """
 
+
+def _as_written(names: str) -> dict[str, str]:
+    """Entries that have no other spelling."""
+    return dict.fromkeys(names.split(), "")
+
+
 CONDITIONS = {
     "autism": "autistic, asd, asc, autism spectrum disorder, autism spectrum condition, autistic spectrum disorder, "
     "autistic spectrum condition, autism spectrum, autistic spectrum, on the spectrum, asperger, aspergers syndrome",
@@ -20,7 +26,8 @@ CONDITIONS = {
     "speech_delay": "speech and language delay, language delay, delayed speech",
     "slcn": "speech language and communication need",
     "spld": "specific learning difficulty, specific learning difficulties",
-    "learning_disability": "learning disabilities, learning difficulty, learning difficulties, intellectual disability, ld",
+    "learning_disability": "learning disabilities, learning difficulty, learning difficulties, "
+    "intellectual disability, ld",
     "semh": "social emotional and mental health",
     "cerebral_palsy": "cp",
     "down_syndrome": "downs syndrome, downs, trisomy 21, t21",
@@ -29,7 +36,8 @@ CONDITIONS = {
     "arfid": "avoidant restrictive food intake disorder",
     "selective_mutism": "sm, selectively mute, selective mute, situational mutism",
     "deafness": "deaf, hearing loss, hearing impairment, hearing impaired, hard of hearing",
-    "visual_impairment": "vi, visually impaired, vision impairment, sight impaired, partially sighted, sight loss, blind",
+    "visual_impairment": "vi, visually impaired, vision impairment, sight impaired, partially sighted, "
+    "sight loss, blind",
     "colour_blindness": "colour blind, colourblind",
     "cvi": "cerebral visual impairment, cortical visual impairment",
     "school_avoidance": "ebsa, ebsna, emotionally based school avoidance, school refusal",
@@ -54,11 +62,10 @@ CONDITIONS = {
     "fnd": "functional neurological disorder",
     "arthritis": "jia",
     "anorexia": "anorexic",
-} | dict.fromkeys(
+} | _as_written(
     """bipolar psychosis schizophrenia eczema scoliosis hydrocephalus spina_bifida fragile_x sickle_cell glue_ear
     nystagmus albinism hemiplegia cleft leukaemia cancer narcolepsy irlen misophonia hyperacusis hyperlexia pica
-    attachment_disorder conduct_disorder eating_disorder microcephaly""".split(),
-    "",
+    attachment_disorder conduct_disorder eating_disorder microcephaly"""
 )
 
 # A therapy and its therapist share a name: a person's name in the fact tells which is meant.
@@ -103,10 +110,9 @@ ROLES = {
     "psychiatrist": "psychiatry",
     "neurologist": "neuro, neurology",
     "audiologist": "audiology",
-} | dict.fromkeys(
+} | _as_written(
     """teacher head_of_year psychologist therapist nurse consultant doctor surgeon cardiologist geneticist orthotist
-    ophthalmologist advocate solicitor worker officer adviser childminder""".split(),
-    "",
+    ophthalmologist advocate solicitor worker officer adviser childminder"""
 )
 
 MEDICINES = {
@@ -122,16 +128,18 @@ MEDICINES = {
     "midazolam": "buccolam, buccal midazolam, epistatus",
     "epipen": "epi pen, jext, adrenaline pen, auto injector",
     "movicol": "laxido, cosmocol",
-} | dict.fromkeys(
+} | _as_written(
     """methylphenidate ritalin concerta equasym medikinet xaggitin delmosart dexamfetamine clonidine sertraline
     citalopram escitalopram mirtazapine risperidone aripiprazole quetiapine olanzapine propranolol promethazine clobazam
     topiramate ethosuximide diazepam baclofen gabapentin omeprazole insulin inhaler steroid hydrocortisone
-    methotrexate levothyroxine""".split(),
-    "",
+    methotrexate levothyroxine"""
 )
 
 ADHD_MEDICINES = frozenset(
-    "methylphenidate ritalin concerta equasym medikinet xaggitin delmosart lisdexamfetamine atomoxetine guanfacine".split()
+    _as_written(
+        """methylphenidate ritalin concerta equasym medikinet xaggitin delmosart lisdexamfetamine atomoxetine
+        guanfacine"""
+    )
 )
 
 OTHER_TERMS = {
@@ -183,16 +191,27 @@ OTHER_TERMS = {
     "eat": "ate, eaten",
     "bite": "bitten",
     "appointment": "appt, apt",
+    "two_to_one": "2:1, 2 to 1",
+    "difficult": "difficulty, difficulties, hard, hardest, tricky, struggle, struggling, trouble",
+    "alone": "by himself, by herself, by themselves, on his own, on her own, on their own, independently, unaided",
+    "pain": "ache, aching, hurt, painful, sore",
+    "worse": "worsen, worsened, worsening",
+    "centile": "percentile",
+    "bus": "buses",
     "hour": "hr",
     "minute": "min",
     "year": "yr",
     # How the child feels about something.
     "like": "liked, liking, love, loved, loving, adore, enjoy, enjoyed, enjoying, obsessed, obsession, is into, "
     "mad about, mad on, keen on, favourite, fascinated, interested, special interest, passionate, passion, fan of",
-    "dislike": "hate, hated, hating, not stand, not bear, not cope, not tolerate, not handle, not abide, not like, "
+    "panic_attack": "",
+    "dislike": "panic, panicked, "
+    "hate, hated, hating, not stand, not bear, not cope, not tolerate, not handle, not abide, "
+    "not like, "
     "detest, loathe, terrified, terrifies, scared, scare, frightened, frighten, afraid, fear, petrified, phobia, "
     "distressed, distresses, upset, bothered, bother, trigger, triggered, sets off, set off, overwhelmed, overwhelm",
-    "calm": "calmed, calming, calmer, calms down, soothe, soothed, soothing, settle, settled, regulate, regulated, "
+    "calm": "fine with, fine on, fine in, copes with, calmed, calming, calmer, calms down, soothe, soothed, soothing, "
+    "settle, settled, regulate, regulated, "
     "help, helped, helpful, works well, responds well",
 }
 
@@ -214,14 +233,18 @@ CAPITALS = {"ADD": "adhd", "ODD": "oppositional", "ME": "cfs", "HI": "deaf"}
 
 # Words that any fact may have or lack without changing what it is about.
 FILLERS = frozenset(
-    """a an the and or but so of to in on at by for from with as into about that this these those it its is are was were
-    be been being am has have had having do does did doing done will would can could he she they him her them his hers
-    their theirs hes shes theyre theyve i im ive we weve our us my me you your who which what when where while there
-    also too very really quite just still now currently already again yet ever always often usually sometimes some any
-    all lot lots bit much more get gets got getting given gives give receives receive received receiving go goes going
-    went gone attends attend attending attended takes take taking took taken uses use using used sees see seeing seen
-    wears wear wearing called named name new current started starts start starting began begun diagnosed diagnosis
-    diagnoses dx dxd confirmed formally formal officially syndrome disorder condition disease child childs son daughter
-    himself herself themselves session sessions support up out if than then both each every per well since under
-    needs need needed absolutely completely totally extremely especially thing things mr mrs miss mx dr""".split()
+    _as_written(
+        """a an the and or but so of to in on at by for from with as into about that this these those it its is are
+        was were be been being am has have had having do does did doing done will would can could he she they him
+        her them his hers their theirs hes shes theyre theyve i im ive we weve our us my me you your who which what
+        when where while there also too very really quite just still now currently already again yet ever always
+        often usually sometimes some any all lot lots bit much more get gets got getting given gives give receives
+        receive received receiving go goes going went gone attends attend attending attended takes take taking took
+        taken uses use using used sees see seeing seen wears wear wearing called named name new current started
+        starts start starting began begun diagnosed diagnosis diagnoses dx dxd confirmed formally formal officially
+        syndrome disorder condition disease child childs son daughter himself herself themselves session sessions
+        support up out if than then both each every per well since under needs need needed absolutely completely
+        totally extremely especially find finds constantly almost frequent frequently most straight thing things mr
+        mrs miss mx dr"""
+    )
 )

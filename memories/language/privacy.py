@@ -6,13 +6,13 @@ from collections.abc import Iterator
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # A UK number has ten or eleven digits and starts with 0. Dots are left out, as dates are written with them.
 _PHONE = re.compile(
-    r"(?<![\w/+])(?<!\d[.,:-])(?:"
+    r"(?<![\d+])(?<!\b\d[.,:/-])(?<!\b\d\d[.,:/-])(?:"
     r"(?:\+|00)[1-9]\d{0,2}[ -]?(?:\(0\) ?)?\d(?:[ .-]?\d){7,11}"
     r"|\(?0[1-9]\d{1,4}\)?(?:[ -]?\d){5,8}"
     r"|0[1-9]\d{1,3}\.\d{3,6}(?:\.\d{3,4})?"
-    r")(?![\d/])"
+    r")(?!\d)"
 )
-_TEN_DIGITS = re.compile(r"(?<![\w/])(?<!\d[.,])\d{3}[ -]?\d{3}[ -]?\d{4}(?![\d/])")
+_TEN_DIGITS = re.compile(r"(?<![\w/])(?<!\d[.,])(?<!\+44 )\d{3}[ -]?\d{3}[ -]?\d{4}(?![\d/])")
 _HEALTH_NUMBER_LABEL = re.compile(r"\b(?:nhs|chi|h&c)\b[^\d.]{0,25}$", re.I)
 _PASSWORD = re.compile(
     r"\b(?:password|passcode|passphrase|pwd|pin (?:number|code)|(?-i:PIN))\b"
@@ -59,8 +59,8 @@ def identifies(text: str) -> bool:
 def mask(text: str) -> str:
     """Put a label in place of each e-mail address, NHS number, phone number and postcode."""
     text = _EMAIL.sub("[email]", text)
-    text = _TEN_DIGITS.sub(lambda found: "[nhs number]" if _is_nhs_number(found) else found[0], text)
     text = _PHONE.sub(lambda found: "[phone]" if _is_phone_number(found) else found[0], text)
+    text = _TEN_DIGITS.sub(lambda found: "[nhs number]" if _is_nhs_number(found) else found[0], text)
     return _POSTCODE.sub("[postcode]", text)
 
 

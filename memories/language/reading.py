@@ -17,14 +17,17 @@ STANDING = term_set(
     week resumed restarted reinstated recently anyone anything longer about around approximately actually practice"""
 )
 # These are ordinary words too ("pulls hair", "takes turns"), so they are set aside only in a fact that uses a cue.
-CUE_TERMS = term_set(
-    """stopped ended ceased finished discharged withdrawn withdrew removed cancelled discontinued ruled resolved retired
-    resigned left quit dropped gave grown grew outgrown outgrew off come came weaned lost interest over cut scrapped
-    axed away lifted negative meet threshold criteria found evidence free paused hold suspected possible possibly
-    probable likely query traits signs features might may maybe thinks thought reckons wonders believes family awaiting
-    waiting list pathway referred referral pending way underway progress requested applied application asked hoping
-    recommended suggested advised proposed benefit should considered due planned offered promised booked scheduled place
-    rejected declined turned denied wants plays"""
+_WHEN_ENDED = term_set("threshold criteria interest plays suspected thought involved completely")
+_WHEN_PENDING = term_set(
+    """suspected possible possibly probable likely query traits signs features might may maybe thinks thought reckons
+    wonders believes family awaiting waiting list pathway referred referral pending way underway progress requested
+    applied application asked hoping recommended suggested advised proposed benefit should considered due planned
+    offered promised booked scheduled place rejected declined turned denied wants"""
+)
+CUE_TERMS = (
+    _WHEN_ENDED
+    | _WHEN_PENDING
+    | term_set("stopped ended ceased finished discharged withdrawn removed cancelled ruled retired left off over away")
 )
 # Too common to show that two facts are about one thing.
 LOOSE = term_set("school home class classroom time day night people other children therapy lesson group club own")
@@ -60,6 +63,7 @@ class Reading:
     refused: bool
     on_paper: bool
     ahead: bool  # it looks forward to a date
+    off_roll: bool  # it says that the child was taken out of school
     changed: bool  # it says "now", "again" or the like
 
     @property
@@ -89,8 +93,8 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
     rest = _DISPLACED.sub(" ", rest)
     claim = cues.main_clause(rest)
     refused, bygone = bool(cues.REFUSED.search(claim)), bool(cues.BYGONE.search(claim))
-    ignored = STANDING | FEELINGS | (CUE_TERMS if ended or pending or refused else frozenset())
-    claimed = terms(claim)
+    ignored = STANDING | FEELINGS | (_WHEN_ENDED if ended else _WHEN_PENDING if pending or refused else frozenset())
+    claimed = terms(cues.ENDED.sub(" ", claim) if ended else claim)
     core = [term for term in claimed if term not in ignored]
     period = next(dates.periods(fact), None)
     hours_in_plan = "hours" in amounts and (category is Category.EHCP or _PLAN_CHANGED.search(f"{fact} {quote}"))
@@ -112,5 +116,6 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
         refused=refused,
         on_paper=bool(cues.ON_PAPER.search(fact) or hours_in_plan) and not cues.IN_PRACTICE.search(fact),
         ahead=bool(period) and dates.tense(fact) == dates.FUTURE,
+        off_roll=bool(cues.OFF_ROLL.search(claim)),
         changed=bool(cues.CHANGE.search(f"{fact} {quote}")),
     )

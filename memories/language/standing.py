@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memories.language import cues, dates
 from memories.language.quoting import Quote
-from memories.language.words import any_of, plain, term_set
+from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set
 from memories.vocabulary import Category
 
 _CERTAIN = any_of(r"diagnosed, confirmed, dx'?d?, diagnosis of, official")
@@ -19,16 +19,18 @@ _SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benef
 _ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, advice, proposed")
 # An ending retires memories, so one is believed only if the parent used some such word.
 _HINT_OF_AN_END = any_of(
-    r"""no, nope, nah, not, never, nothing, none, \w+n'?t, cannot, out, off, over, gone, away, up, done, was, were, had, did,
-    last, old, until, till, end\w*, stop\w*, finish\w*, le(?:ft|aving), los[te], cut, drop\w*, clear, normal, fine, now,
-    instead, swap\w*, switch\w*, chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*, scrap\w*, wrong, behind, ex, dereg\w*"""
+    rf"""no, nope, nah, not, never, nothing, none, {CONTRACTED_NOT}, cannot, out, off, over, gone, away, up, done,
+    was, were, had, did, last, old, until, till, end\w*, stop\w*, finish\w*, le(?:ft|aving), los[te], cut, drop\w*,
+    clear, normal, fine, now, instead, swap\w*, switch\w*, chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*,
+    scrap\w*, wrong, behind, ex, dereg\w*"""
 )
 _GOES_ON = any_of(
     "^(?:cannot|will not), still, swapped, switched, (?:gone|went|cut|changed|increased|reduced) (?:\\w+ )?(?:from|to)"
 )
 _HAS_BEGUN = re.compile(r"(?:Has )?(?:started|joined|moved|began) |(?:\w+ )?(?:lodged|sent|submitted) ", re.I)
 _OPENING_VERB = re.compile(
-    r"(?:has a diagnosis of|(?:is |was )?diagnosed (?:with|as)|has got|has(?! been| had)|gets|receives|uses|takes|wears|needs) ",
+    r"(?:has a diagnosis of|(?:is |was )?diagnosed (?:with|as)|has got|has(?! been| had)|gets|receives|uses|takes"
+    r"|wears|needs) ",
     re.I,
 )
 
@@ -107,7 +109,8 @@ def no_longer(fact: str) -> str | None:
     if verb in ("Is", "Can"):
         return f"{verb} no longer {rest}"
     is_verb = re.fullmatch(
-        "[A-Z][a-z]+[^s]s|In|On|Has|Calmed|Helped|Distressed|Scared|Terrified|Frightened|Upset|Afraid|Obsessed|Interested",
+        "[A-Z][a-z]+[^s]s|In|On|Has|Calmed|Helped|Distressed|Scared|Terrified|Frightened|Upset|Afraid|Obsessed"
+        "|Interested",
         verb,
     ) and not re.search(r"\b(?:is|are|has|have|helps?|calms?)\b", rest)
     return f"No longer {verb.lower()} {rest}".strip() if is_verb else None

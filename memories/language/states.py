@@ -43,10 +43,12 @@ _STATES = {
     "speech": {
         "speaking": r"""(?<!not )(?:speak|talk)(?:s|ing) in (?:\w+ )?(?:sentences|phrases), is (?:now )?verbal,
             started (?:talking|speaking|to talk|to speak)$, (?:has|says|uses) (?:\w+ ){0,2}\d+ words""",
-        "none": r"(?:non|pre)[ -]?(?:verbal|speaking)(?! reason| when| at| in| for| after| abil| skill), has no (?:speech|words)",
+        "none": r"(?:non|pre)[ -]?(?:verbal|speaking)(?! reason| when| at| in| for| after| abil| skill), "
+        r"has no (?:speech|words)",
     },
     "travel": {
-        "taxi": r"taxi (?:to|from) (?:school|college), (?:school|college) (?:by|in a) (?:\w+ )?taxi, (?:school|council) taxi",
+        "taxi": r"taxi (?:to|from) (?:school|college), (?:school|college) (?:by|in a) (?:\w+ )?taxi, "
+        r"(?:school|council) taxi",
         "bus": r"(?:mini)?bus to (?:school|college), (?:school|college) (?:by|on the) (?:\w+ )?(?:mini)?bus",
         "walks": r"walks to (?:school|college)",
         "driven": r"driven to (?:school|college), drives? \w+ to (?:school|college)",
@@ -70,7 +72,8 @@ _PLAN_STAGES = {
     ),
     "draft": any_of(r"(?<!no )draft, proposed, (?:await\w+|waiting for) (?:\w+ )?final"),
     "assessing": any_of(
-        r"agreed, accepted, being assessed, under ?way, in progress, assessment has (?:just )?(?:started|begun), week \d+"
+        r"agreed, accepted, being assessed, under ?way, in progress, assessment has (?:just )?(?:started|begun), "
+        r"week \d+"
     ),
     "requested": any_of(r"request\w*, appl(?:y|ied|ying|ication), ask(?:ed|ing) for, await\w+, waiting"),
     "none": any_of(r"^(?:does not have|has no|no|has never had|never had)"),
@@ -80,7 +83,8 @@ _PLAN_STAGES = {
 }
 _ASSESSMENT = any_of("(?:needs|statutory) assessment, (?:to|to carry out an?) (?:assess|issue)(?:ing|ment)?")
 _PART_OF_PLAN = any_of(
-    r"""review, amend\w*, re-?assess\w*, budget, section, hours, transport, funding, band\w*, eotas, mediation, specif\w+,
+    r"""review, amend\w*, re-?assess\w*, budget, section, hours, transport, funding, band\w*, eotas, mediation,
+    specif\w+,
     (?:behaviour|care|healthcare|(?<!ordinated )support|safety|transition|learning|protection|need|education) plan,
     first issued"""
 )

@@ -11,15 +11,18 @@ from memories.vocabulary import Category
 Values = dict[str, frozenset[str]]
 
 YEAR_GROUP = re.compile(
-    rf"\b(?:(?:year|yr|y) ?(?P<year>1[0-4]|\d|{'|'.join(NUMBER_WORDS)})|p[1-7]|s[1-6]|primary (?P<primary>[1-7])|reception)"
+    rf"\b(?:(?:year|yr|y) ?(?P<year>1[0-4]|\d|{'|'.join(NUMBER_WORDS)})|p[1-7]|s[1-6]|primary (?P<primary>[1-7])"
+    r"|reception)"
     r"\b(?! old| ago| level| work| class for| days?)",
     re.I,
 )
 _CAPITALISED = r"[A-ZÀ-Þ][\w'.-]*"
 _SCHOOL_NAME = re.compile(
     r"(?:\b(?i:attends|attending|attended|at|to|joined|joins|left|from|started|starts|school is(?: now)?) (?:the )?"
-    rf"|^(?=.* is \w+ (?:new )?school))(?!Year\b|[PSY]\d)(?P<name>{_CAPITALISED}(?: (?:(?:of|the|y|and) )?{_CAPITALISED})*)"
+    rf"|^(?=.* is \w+ (?:new )?school))(?!Year\b|[PSY]\d)(?P<name>{_CAPITALISED}(?: (?:(?:of|the|y"
+    rf"|and) )?{_CAPITALISED})*)"
 )
+_NAMED_SCHOOL = re.compile(rf"\bnames ({_CAPITALISED}(?: {_CAPITALISED})*)")
 _LOWER_CASE_SCHOOL = re.compile(
     r"\b(?:attends|goes to|started at|moved to|joined|is at|\d at) (?!an? |the |his |her |their )"
     r"(?P<name>[a-z']+(?: (?!(?:in|on|since|for|with|and|from|now|at)\b)[a-z']+)?)",
@@ -84,6 +87,8 @@ def values(fact: str, category: Category) -> Values:
         found |= _schooling(undated)
     if category in (Category.EHCP, Category.HISTORY) and (stage := plan_stage(fact)):
         found["plan_stage"] = frozenset({stage})
+    if category is Category.EHCP and (named := _NAMED_SCHOOL.search(undated)):
+        found["named_school"] = term_set(named[1]) - _NOT_A_NAME or term_set(named[1])
     return found
 
 
@@ -135,7 +140,7 @@ def _post_holder(fact: str, category: Category) -> Values:
         return {}
     if not labelled:
         said = [term for term in said if term in _OWN_POST] + posts[:1] if posts else []
-    post = [term for term in said if term not in _SAME_POST] or posts
+    post = list(dict.fromkeys(term for term in said if term not in _SAME_POST)) or posts
     if "senco" in post and len(post) > 1 and not {"deputi", "assist", "area"} & set(post):
         post = ["senco"]
     return {"class_teacher" if post == ["teacher"] else "_".join(post): name} if post else {}

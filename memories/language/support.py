@@ -21,8 +21,9 @@ _YES = re.compile(
 _NO = re.compile(r"(?:no|nope|nah|not|never|none|nothing)\b")
 _NODS = frozenset(
     words(
-        """ok okay k kk right sure fine cool great good thanks thank you ta cheers hm hmm oh ah i see got it noted will do
-        maybe perhaps possibly dunno know please interesting lovely perfect bye speak tomorrow ill read up look into that"""
+        """ok okay k kk right sure fine cool great good thanks thank you ta cheers hm hmm oh ah i see got it noted
+        will do maybe perhaps possibly dunno know please interesting lovely perfect bye speak tomorrow ill read up
+        look into that"""
     )
 )
 _UNSURE = re.compile(r"(?:\w+ ){0,2}(?:not sure|no idea|not know|no clue)(?: really| yet| sorry| tbh)?")
@@ -31,7 +32,8 @@ _OFFER = any_of(
     have you (?:ever )?(?:thought|considered|heard), (?:what|how) about, do you think, make sense, anything else"""
 )
 _SUPPOSING = re.compile(
-    r"(?:(?:and|but|so|just) )?(?:what if|suppose|supposing|imagine|hypothetically|pretend|start with|(?:let'?s )?say)\b",
+    r"(?:(?:and|but|so|just) )?(?:what if|suppose|supposing|imagine|hypothetically|pretend|start with|"
+    r"(?:let'?s )?say)\b",
     re.I,
 )
 _CONDITIONAL = re.compile(
@@ -47,7 +49,7 @@ _DENIAL = re.compile(
     r"\b(?:not (?:have|got|take|on|use|get)(?: an?| any)?|(?:is|hes|shes|its|he|she|was) not|has no|never had(?: an?)?"
     r"|no longer \w+|ruled out) (\w+(?: \w+)?)"
 )
-_NAME = re.compile(r"\b(?:Mrs?|Ms|Miss|Mx|Dr|is|Attends|at)\.? ([A-Z][a-z][\w'-]+)")
+_NAME = re.compile(r"\b(?:Mrs?|Ms|Miss|Mx|Dr|is|Attends|at)\.? (?=([A-Z][a-z][\w'-]+))")
 _STANDS_FOR_IT = any_of("it, that, one, too, same, this, them")
 _SPECIFIC = {*lexicon.CONDITIONS, *lexicon.MEDICINES}
 # What a clean wording adds without adding a claim.

@@ -8,18 +8,24 @@ from Stemmer import Stemmer
 
 from memories.language import lexicon
 
-NUMBER_WORDS = {
-    word: str(value)
-    for value, word in enumerate(
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen twenty""".split()
-    )
-} | {"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100"}
+_UP_TO_TWENTY = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty"""
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(_UP_TO_TWENTY.split())} | {
+    "thirty": "30",
+    "forty": "40",
+    "fifty": "50",
+    "sixty": "60",
+    "ninety": "90",
+    "hundred": "100",
+}
 
 _ORDINALS = {"third": "3", "fourth": "4", "fifth": "5", "sixth": "6", "seventh": "7", "eighth": "8"}
 
+# "Doesn't" and its like, with or without the apostrophe.
+CONTRACTED_NOT = r"(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|wo|ai)n'?t"
+
 _WORD = re.compile(r"\d:\d\b|\d+(?:\.\d+)?|[^\W\d_]+")
-_NOT = re.compile(r"\b(?:cannot|cant|wont|unable to|(?:do|does|did|is|are|was|were|has|have|had|could|would|ai)nt)\b")
+_NOT = re.compile(rf"\b(?:cannot|unable to|{CONTRACTED_NOT})\b")
 _CAPITALS = re.compile(rf"\b(?:{'|'.join(lexicon.CAPITALS)})\b")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _PUNCTUATION = str.maketrans("‘’ʼ`“”–—‑", "''''\"\"---")
