@@ -51,7 +51,14 @@ def write_usage(messages: list[Message], weights: Path) -> None:
         for word, count in as_plain.items()
         if count > as_noun[word] / 2 and {f"{word}s", f"{word}es", f"{word}d", f"{word}ed", f"{word[:-1]}ies"} & finite
     }
+    after_is, after_has = words_after("is|was|are|be|being|been", text), words_after("has|have|had", text)
+    passives = [
+        word
+        for word, count in after_is.items()
+        if word.endswith(("ed", "told", "sent", "fed")) and count > after_has[word]
+    ]
     usage = {
+        "passives": sorted(passives),
         "spellings": usual_spellings([sentence for sentence in sentences if sentence]),
         "finite_verbs": sorted(finite),
         "plain_verbs": sorted(plain),

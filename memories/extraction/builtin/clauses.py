@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
-from memories.extraction.builtin.grammar import CIRCUMSTANCE, opens_with_verb
+from memories.extraction.builtin.grammar import CIRCUMSTANCE, TITLE, opens_with_verb
+from memories.extraction.builtin.people import ROLE
+from memories.extraction.builtin.references import BODY
 from memories.extraction.builtin.spans import Span
 from memories.vocabulary import Category
 
@@ -12,6 +14,10 @@ LOOK_BACK = 70  # characters
 _CONDITION = r"(?:if|when(?:ever)?|since|after|before|unless|once|until|on (?:the )?\w*days|the (?:day|morning|night) (?:after|before))\b"
 _CONDITION_BEFORE = re.compile(
     rf"(?:^|[.!?\n,] *|\b(?:and|but) )({_CONDITION}(?:(?!\b(?:and|but|so|I|we)\b)[\w' ’]){{1,50}},? ?)$", re.I
+)
+_SUBJECT_BEFORE = re.compile(
+    rf"((?:(?:the|his|her|our|my) )?(?:{ROLE.pattern}|{BODY.pattern}|{TITLE} \w+)(?: (?:has|have|also|now|are|is))* )$",
+    re.I,
 )
 _CONDITIONAL = (Category.BEHAVIOUR, Category.PREFERENCE)
 
@@ -23,7 +29,8 @@ def mended(spans: list[Span]) -> list[Span]:
             first = whole.pop()
             main = span if _is_only_a_condition(first) else first
             span = replace(main, start=first.start, end=span.end)  # noqa: PLW2901
-        whole.append(_with_its_condition(span, floor=whole[-1].end if whole else 0))
+        floor = max(whole[-1].end if whole else 0, span.start - LOOK_BACK)
+        whole.append(_with_its_subject(_with_its_condition(span, floor), floor))
     return whole
 
 
@@ -46,8 +53,14 @@ def _is_only_a_condition(span: Span) -> bool:
     )
 
 
-def _with_its_condition(span: Span, *, floor: int) -> Span:
+def _with_its_condition(span: Span, floor: int) -> Span:
     if span.category not in _CONDITIONAL:
         return span
-    found = _CONDITION_BEFORE.search(span.text, max(floor, span.start - LOOK_BACK), span.start)
+    found = _CONDITION_BEFORE.search(span.text, floor, span.start)
+    return replace(span, start=found.start(1)) if found else span
+
+
+def _with_its_subject(span: Span, floor: int) -> Span:
+    """A span that opens with a verb is read as being about the child, so any other subject must be taken in."""
+    found = opens_with_verb(span.quote) and _SUBJECT_BEFORE.search(span.text, floor, span.start)
     return replace(span, start=found.start(1)) if found else span

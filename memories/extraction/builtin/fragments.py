@@ -16,68 +16,94 @@ from memories.extraction.builtin.grammar import (
     third_person,
 )
 from memories.extraction.builtin.spans import Span
+from memories.language import cues
 from memories.vocabulary import Category
 
-# The openers that suit each category. The tagger's favourite among them is used.
+# The openers that suit each category. The tagger's favourite among them is used, if together they are likely enough.
 _OPENERS = {
-    Category.DIAGNOSIS: ("Has", "Has a"),
-    Category.SCHOOL: ("", "Attends", "Attends a", "In"),
-    Category.PROFESSIONAL: ("Sees",),
-    Category.PREFERENCE: ("", "Likes", "Loves", "Dislikes", "Hates", "Prefers", "Needs", "Uses", "Calmed by", "Triggered by"),
-    Category.HISTORY: ("", "Had", "Had a"),
-    Category.BEHAVIOUR: ("", "Has", "Has a", "Is"),
-    Category.EHCP: ("", "Has", "Has a"),
+    Category.DIAGNOSIS: ("Has", "Has a", "Is"),
+    Category.SCHOOL: ("Attends", "Attends a", "In", "Is a"),
+    Category.PROFESSIONAL: ("Sees", "Has a"),
+    Category.PREFERENCE: ("Likes", "Loves", "Dislikes", "Hates", "Prefers", "Needs", "Uses", "Calmed by", "Triggered by"),
+    Category.HISTORY: ("Had", "Had a", "Has"),
+    Category.BEHAVIOUR: ("Has", "Has a", "Is", "Is a"),
+    Category.EHCP: ("Has", "Has a"),
     Category.PROVISION: ("Has", "Has a", "Takes", "Uses", "Uses a", "Wears", "Gets", "Sees", "Attends"),
 }  # fmt: skip
+LIKELY_ENOUGH, LIKELY_ENOUGH_TO_CUT = 0.3, 0.6
+_PLAIN_FACTS = (Category.DIAGNOSIS, Category.SCHOOL, Category.PROVISION)
+
 _ADJECTIVE = re.compile(
     r"(?:[\w-]+ ){0,2}?(?:[\w-]*(?:istic|exic|axic|ulic|eptic|etic|ergic|matic|egic|phobic|verbal|speaking|mobile|"
-    r"sighted|impaired|educated|schooled|trained|fed|delayed|disabled|intolerant|dependent|incontinent)|deaf|blind|mute|anxious)"
+    r"sighted|impaired|educated|schooled|trained|fed|delayed|disabled|intolerant|dependent|incontinent)|deaf|blind|anxious)"
     rf"(?=$|,| (?:and|but|{PREPOSITION})\b)",
+    re.I,
+)
+# "having sessions", but not "writing slope" or "hearing aids".
+_DOING = re.compile(
+    rf"(?:{ADVERB} )*(?:(?:hav|do|gett|tak|us|see|go|attend|start|study|resitt|spend|repeat|refus|try|stay|quer)y?ing\b"
+    r"|\w+(?<!th)ing (?:an?|the|his|her|him|it|them|to|up|out|off|through)\b)",
     re.I,
 )
 _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
+_MATTERS = re.compile(
+    r"\b(?:if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d", re.I
+)
+
+
+def can_be_cut_to_core(span: Span) -> bool:
+    """Whether the words round the core, as in "[the GP started her on] propranolol", can go without loss."""
+    lost = span.quote.replace(span.core, " ", 1)
+    changes_meaning = (_MATTERS, cues.NEGATED, cues.SUSPECTED, cues.RECOMMENDED, cues.ENDED, cues.REFUSED, cues.AWAITED)
+    return (
+        span.category in _PLAIN_FACTS
+        and span.status == "current"
+        and bool(span.core and lost.strip())
+        and _chance_of_opener(span) >= LIKELY_ENOUGH_TO_CUT
+        and _is_phrase(span.core)
+        and not any(cue.search(lost) for cue in changes_meaning)
+    )
 
 
 def completed(text: str, span: Span) -> str:
-    if found := _IT_IS.fullmatch(text):
-        named = span.category is Category.DIAGNOSIS or span.openers[0] in ("Loves", "Attends", "Takes", "Uses")
-        if named and not CIRCUMSTANCE.match(found["thing"]) and not is_clause(found["thing"]):
-            text = f"does not have {found['thing']}" if found["not"] else found["thing"]
-    text = re.sub(r"(?i)^(?:still|now|currently|also) ", "", text)
+    found = _IT_IS.fullmatch(text)
+    if found and _is_phrase(found["thing"]) and (span.category is Category.DIAGNOSIS or _chance_of_opener(span) > 0.5):
+        text = f"does not have {found['thing']}" if found["not"] else found["thing"]
+    text = _lowered(re.sub(r"(?i)^(?:still|now|currently|also) ", "", text))
     first, _, rest = text.partition(" ")
-    lowered = text[0].lower() + text[1:] if first.istitle() and is_common(first) and not _starts_name(text) else text
-    word = first.lower()
     if re.match(YEAR_GROUP, text, re.I) and not has_own_subject(text):
         return f"in {text}"
-    if word in ("been", "got", "gone") or word in ("are", "have", "were"):
-        return f"has {lowered}" if word in ("been", "gone") else f"{third_person(word)} {rest}"
-    if opens_with_verb(text) or has_own_subject(text) or re.match(r"(?:no|not|never|nothing)\b", word):
+    if first in ("been", "gone"):
+        return f"has {text}"
+    if first in ("are", "have", "were") or (first in PLAIN_VERBS and rest.startswith(("the ", "his ", "her ", "a "))):
+        return f"{third_person(first)} {rest}"
+    if first == "at" and span.category is Category.SCHOOL:
+        return f"attends {rest}"
+    if is_clause(text) or re.fullmatch(rf"no|not|never|nothing|{PREPOSITION}", first) or CIRCUMSTANCE.match(text):
         return text
-    if re.fullmatch(PREPOSITION, word):
-        return f"attends {rest}" if word == "at" and span.category is Category.SCHOOL else text
     if span.status == "pending":
-        return (
-            f"possible {lowered}"
-            if span.category is Category.DIAGNOSIS
-            and span.openers[0] == "Possible"
-            and not word.startswith(("poss", "susp", "quer", "maybe"))
-            and not _ADJECTIVE.match(text)
-            else text
-        )
-    if _ADJECTIVE.match(text):
-        return f"is {lowered}"
-    if span.category is not Category.PREFERENCE and _is_doing(text):
-        return f"is {lowered}"
-    if span.category is Category.BEHAVIOUR and word in PLAIN_VERBS and not span.openers[0].startswith("Has"):
-        return f"{third_person(word)} {rest}"
-    if any(map(is_auxiliary, text.split())) or (span.category is Category.PROFESSIONAL and len(text.split()) > 6):
+        return _as_pending(text, span)
+    if _ADJECTIVE.match(text) or (_DOING.match(text) and span.category is not Category.PREFERENCE):
+        return f"is {text}"
+    if not _is_phrase(text) or _chance_of_opener(span) < LIKELY_ENOUGH:
         return text
-    return _with_opener(rest if word in ("his", "her", "their") else lowered, span)
+    return _with_opener(rest if first in ("his", "her", "their") else text, span)
+
+
+def _as_pending(phrase: str, span: Span) -> str:
+    if cues.is_pending(phrase, Category.PROVISION) or cues.SUSPECTED.search(phrase):
+        return phrase
+    if _ADJECTIVE.match(phrase):
+        return f"may be {phrase}"
+    opener = max(("Possible", "Awaiting"), key=span.openers.__getitem__)
+    return f"{opener} {phrase}" if span.openers[opener] >= LIKELY_ENOUGH and _is_phrase(phrase) else phrase
 
 
 def _with_opener(phrase: str, span: Span) -> str:
-    opener = next(opener for opener in span.openers if opener in _OPENERS[span.category])
+    opener = max(_OPENERS[span.category], key=span.openers.__getitem__)
+    if opener == "Is" and span.category is Category.DIAGNOSIS:
+        opener = "Has"  # the adjectives have been dealt with
     if opener.endswith(" a"):
         noun = re.split(rf",| (?:and|{PREPOSITION}) ", phrase)[0]
         if _COUNTED.match(phrase) or re.search(r"[^s]s$|(?:therapy|ing|support|time)$", noun) or noun[:2].istitle():
@@ -87,17 +113,20 @@ def _with_opener(phrase: str, span: Span) -> str:
     return f"{opener} {phrase}"
 
 
-def _is_doing(text: str) -> bool:
-    """ "having sessions", but not "writing slope" or "hearing aids"."""
-    return bool(
-        re.match(
-            rf"(?:{ADVERB} )*(?:(?:hav|do|be|gett|tak|us|see|go|attend|start|study|resitt|spend|repeat|refus|try)ing\b"
-            rf"|\w+ing (?:an?|the|his|her|him|it|them|to|up|out|off)\b)",
-            text,
-            re.I,
-        )
-    )
+def _chance_of_opener(span: Span) -> float:
+    return sum(span.openers[opener] for opener in _OPENERS[span.category])
 
 
-def _starts_name(text: str) -> bool:
-    return bool(re.match(r"\w\w+ [A-Z][a-z]", text))
+def _is_phrase(text: str) -> bool:
+    """Whether this only names something, and so can follow "Has" or "Uses"."""
+    head = re.split(r"\b(?:that|which|who|when|where|so)\b|[(,]", text.lower())[0]
+    has_verb = is_clause(text) or any(map(is_auxiliary, head.split()))
+    return not has_verb and not re.search(r"\b(?:s?he|they|we|i|it|its)\b|^\w+ (?:him|her|them)\b", head)
+
+
+def _lowered(text: str) -> str:
+    """Without the capital that it only has for opening a sentence."""
+    first = text.partition(" ")[0]
+    is_everyday = first == "A" or (first.istitle() and is_common(first))
+    starts_name = re.match(r"(?!(?:The|An?|His|Her|In|On|At)\b)\w+ [A-Z][a-z]", text)
+    return text[0].lower() + text[1:] if is_everyday and not starts_name and not text.startswith("A level") else text

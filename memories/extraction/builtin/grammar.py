@@ -9,6 +9,7 @@ from memories.language.words import NUMBER_WORDS
 
 _USAGE = json.loads((WEIGHTS / "usage.json").read_text("utf-8"))
 SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
+PASSIVES: list[str] = _USAGE["passives"]  # participles that follow "is" more often than "has"
 
 # Pieces of regular expressions.
 MODAL = r"(?:can|cannot|could|will|would|should|shall|must|might|may)"
@@ -99,7 +100,13 @@ def has_own_subject(text: str) -> bool:
 def _is_main_verb(before: str, word: str, after: str) -> bool:
     if re.fullmatch(rf"an?|the|his|her|no|to|{PREPOSITION}|{NUMBER}", before.lower()) or word in ("called", "named"):
         return False
-    return is_verb(word) or after in ("him", "me", "us") or (word in PLAIN_VERBS and after in _AFTER_A_VERB)
+    acts_on = word.endswith(("ed", "s")) and word.islower() and after in ("a", "an", "the", "his", "him", "them")
+    return (
+        is_verb(word)
+        or (acts_on and not re.fullmatch(r"as|is|times|days|hours|minutes|\w+ns|\w+ngs|plus|towards|across", word))
+        or after in ("him", "me", "us")
+        or (word in PLAIN_VERBS and after in _AFTER_A_VERB)
+    )
 
 
 def is_clause(text: str) -> bool:

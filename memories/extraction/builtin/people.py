@@ -33,6 +33,11 @@ def introduced(text: str, *, earlier: str) -> str:
     if not before and not after:
         roles = ROLE.findall(earlier)
         return f"{roles[-1]} is {name}" if roles else ""
+    before = re.sub(
+        r"(?i)^(?:has |have )?(?:(?:started|begun) (?:seeing|with)|taken over|sees|seeing|on) (?:as |an? |the )?",
+        "",
+        before,
+    )
     role, place = (before, after) if ROLE.search(before) else (after, before)
     if (
         not ROLE.search(role)

@@ -17,7 +17,7 @@ from memories.extraction.builtin.grammar import (
 from memories.language.dates import without_dates
 from memories.language.words import any_of
 
-_BODY = any_of(
+BODY = any_of(
     "school, nursery, preschool, college, council, local authority, (?-i:LA|EA), CAMHS, hospital, clinic, panel, tribunal"
 )
 _PAPER = any_of("(?:draft |final )?(?:EHCP|EHC plan|plan|IDP|CSP|statement), draft, report")
@@ -74,7 +74,7 @@ def resolved(text: str, *, topic: str, earlier: str) -> str:
     text = rewrite(text, _POINTERS)
     if re.match(r"they\b", text, re.I):
         text = rewrite(text, _PASSIVE)
-        if bodies := _BODY.findall(earlier):
+        if bodies := BODY.findall(earlier):
             text = re.sub(r"(?i)^they\b(?! (?:are|were) (?!\w+ing)| make| help)", bodies[-1], text)
     if papers := _PAPER.findall(earlier):
         text = re.sub(

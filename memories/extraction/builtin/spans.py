@@ -1,5 +1,6 @@
 """Finds the stretches of a text that state facts, from the tagger's scores for its words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from memories.vocabulary import Category
 # Doubt about where a fact ends should not lose the fact, so being inside one counts for more than its edges.
 INSIDE_WEIGHT, INSIDE_HEAD_START = 1.5, 1.0
 LONGEST_SPAN = 48  # words
+KEPT = -0.85  # the score, a chance of 0.3, at which a word is part of the core
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,10 @@ class Span:
     start: int
     end: int
     category: Category
-    status: str = "current"
-    openers: tuple[str, ...] = ("",)  # how a clean wording would begin, likeliest first
-    probability: float = 1.0
+    status: str
+    probability: float
+    openers: Mapping[str, float]  # the chance of each way in which a clean wording might begin
+    core: str  # the quote, less the words at either end that a clean wording would leave out
 
     @property
     def quote(self) -> str:
@@ -56,12 +59,15 @@ def _best_cuts(tagged: Tagged) -> list[tuple[int, int]]:
 def describe(tagged: Tagged, first: int, end: int) -> Span:
     """The span of words `first` up to `end`, labelled by their mean scores."""
     scores = tagged.scores[first:end].mean(0)
+    openers = np.exp(scores[HEADS["opener"]] - scores[HEADS["opener"]].max())
+    kept = [tagged.offsets[place] for place in range(first, end) if tagged.scores[place, HEADS["kept"].start] > KEPT]
     return Span(
         tagged.text,
         start=tagged.offsets[first][0],
         end=tagged.offsets[end - 1][1],
         category=CATEGORIES[scores[HEADS["category"]].argmax()],
         status=STATUSES[scores[HEADS["status"]].argmax()],
-        openers=tuple(OPENERS[index] for index in np.argsort(-scores[HEADS["opener"]])),
+        openers=dict(zip(OPENERS, (openers / openers.sum()).tolist(), strict=True)),
+        core=tagged.text[kept[0][0] : kept[-1][1]] if kept else "",
         probability=float(1 / (1 + np.exp(-scores[HEADS["inside"].start]))),
     )

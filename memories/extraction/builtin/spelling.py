@@ -1,8 +1,19 @@
 """Writes out what was typed in a hurry: contractions, shorthand and capitals."""
 
 import re
+from string import capwords
 
-from memories.extraction.builtin.grammar import ADVERB, NUMBER, PARTICIPLE, SPELLINGS, TITLE, is_common, rewrite, rules
+from memories.extraction.builtin.grammar import (
+    ADVERB,
+    NUMBER,
+    PARTICIPLE,
+    PASSIVES,
+    SPELLINGS,
+    TITLE,
+    is_common,
+    rewrite,
+    rules,
+)
 from memories.language.words import plain
 
 SHORTHAND = {
@@ -19,19 +30,18 @@ SHORTHAND = {
 }  # fmt: skip
 _NAMES_TOO = ("Jan", "Dec", "V", "R", "N", "W")
 
-# After "he's", these participles mean "he has". Others, like "allowed" or "obsessed", mean "he is".
+# "He's started" is "he has started", but "he's obsessed" is "he is obsessed".
 _PERFECT = (
-    rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!\w+ed\b|left.hand|put off|sent home|kept (?:in|back)){PARTICIPLE}|\w+ed (?:an?|the|him|her|his|us|it|any\w*)|"
-    r"(?:start|stopp|mov|finish|chang|turn|develop|learn|manag|miss|join|tri|ask|refus|agre|decid|retir|pass|settl|"
-    r"recommend|suggest|dropp|switch|attend|receiv|want|lov|hat|struggl|need|us(?!ed to)|regress|improv)ed)\b)"
+    rf"(?= (?:not )?(?:{ADVERB} )*"
+    rf"(?:(?!(?:{'|'.join(PASSIVES)})\b|\w+ed (?:by|with|about|of)\b|left.hand){PARTICIPLE}|{PARTICIPLE} (?:an?|the|him|her|his))\b)"
 )
 _CONTRACTIONS = rules(
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
     (r"\bcan not\b", "cannot"),
     (r"\b[py](?=[1-7]\b)", lambda found: found[0].upper()),
-    (r"\b(he|she|that|there|who)s\b", r"\1's"),
+    (r"\b(he|she|that|there|who|what)s\b", r"\1's"),
     (
-        r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on|called|because|Mrs?|Miss|Ms|Dr)\b)|(?:(?<=, )|(?<=no )|(?<=and )|(?<=but ))its\b",
+        r"^its\b|\bits(?= (?:an?|the|been|not|too|all|just|so|in|on|called|because|Mrs?|Miss|Ms|Dr)\b)|(?:(?<=, )|(?<=no )|(?<=and )|(?<=but )|(?<=says )|(?<=said )|(?<=thinks )|(?<=think ))its\b",
         "it's",
     ),
     (rf"\b(he|she|it|that|there|who)'s{_PERFECT}", r"\1 has"),
@@ -43,7 +53,7 @@ _CONTRACTIONS = rules(
     (r"(?<=\w)'ll\b", " will"),
     (r"(?<=\w)'d(?= (?:been|had|got|\w+ed)\b)", " had"),
     (r"\b(I|we|he|she|they)'d\b", r"\1 would"),
-    (r"^were(?= (?:\w+ing|on|still|now|in|at)\b)", "we are"),
+    (r"(?:^|(?<=and ))were(?= (?:\w+ing|on|still|now|in|at)\b)", "we are"),
     (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|into|(?:\w+ ){{0,2}}(?:worse|better))\b)", r"\2\1"),
     (r"\bhas not got\b", "does not have"),
     (r"\bhave not got\b", "do not have"),
@@ -65,6 +75,9 @@ _ABBREVIATIONS = rules(
     (rf"\b({TITLE})\.", r"\1"),
     (r"\bw/ ?(?!o\b)", "with "),
 )
+_PLACE = re.compile(
+    r"(?<=\w )([A-Z][a-z]+)(?: (?:primary|juniors?|infants?|high|academy|college|grammar|park|road|lane|bank|house|hill|fields?))+\b"
+)
 _DECORATION = re.compile(r"[^\w\s.,;:'\"()/&+%£=<>-]|_|\.{2,}")
 _WORD = re.compile(r"(?<![\w'/:.-])(?:w/o|1-1|[\w']+|[&+](?= ))(?![\w'/-]|:\d)")
 
@@ -85,9 +98,15 @@ def without_shouting(text: str) -> str:
     )
 
 
-def as_name(text: str) -> str:
-    """Capitals for the words that are not everyday ones, where a school or a person is being named."""
-    return re.sub(r"(?<![\w'-])[a-z]{3,}\b", lambda word: word[0] if _is_english(word[0]) else word[0].title(), text)
+def as_name(text: str, *, typed_in_lower_case: bool) -> str:
+    """Capitals for the name of a school or a person: the words that are not everyday ones, and those that go with them."""
+    if typed_in_lower_case:
+        text = re.sub(
+            r"(?<![\w'-])[a-z]{3,}\b", lambda word: word[0] if _is_english(word[0]) else word[0].title(), text
+        )
+    return _PLACE.sub(
+        lambda found: found[0] if found[1].startswith(("Year", "Reception")) else capwords(found[0]), text
+    )
 
 
 def _is_english(word: str) -> bool:

@@ -2,7 +2,17 @@
 
 import re
 
-from memories.extraction.builtin.grammar import ADVERB, AUXILIARY, PREPOSITION, is_verb, rewrite, rules, third_person
+from memories.extraction.builtin.grammar import (
+    ADVERB,
+    AUXILIARY,
+    PARTICIPLE,
+    PREPOSITION,
+    is_auxiliary,
+    is_verb,
+    rewrite,
+    rules,
+    third_person,
+)
 from memories.extraction.types import Person
 
 _FORMS = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}
@@ -10,6 +20,10 @@ _THE_CHILD = (
     r"(?:my|our) (?:(?:little|wee|eldest|oldest|youngest|foster|adopted|\d+[ -]?(?:yo|year[ -]old)) )*"
     r"(?:(?:grand|step)?(?:son|daughter|child)|boy|girl|lad|lass|kid|one|eldest|oldest|youngest|\d+ ?yo)"
     r"|(?:my |our )?(?:d[sdc]\d?|dgs|dgd|dss|lo)(?! diagnosis)"
+)
+_AFTER_IS_OR_HAS = re.compile(
+    rf"{ADVERB}|{PARTICIPLE}|an?|the|not|in|on|at|very|so|year|yr?\d*|\d+|\w+(?:istic|exic|axic)|being|having|doing|going|getting",
+    re.I,
 )
 _PARENT = rules(
     (r"^(?:both (?:of )?(?:(?:my|our|the) )?\w+|(?:(?:my|our|the) )?(?:twins|boys|girls|kids)(?= \w+ both| both)|they(?= both))( both)? (\w+)( both)?", lambda found: f"he {third_person(found[2])}"),
@@ -38,7 +52,7 @@ _PARENT = rules(
 
 def with_pronouns(text: str, child: Person) -> str:
     """The child's name, "my son" and "DD" become "he", "her" and so on. A name that is a subject is always "he" or "she"."""
-    subject, object_, possessive = _FORMS.get(child.pronouns, ("the child", "the child", "their"))
+    subject, object_, possessive = _FORMS.get(child.pronouns, ("the child", "them", "their"))
     first_name = re.escape((child.name.split() or ["-"])[0])
     name = rf"(?:{re.escape(child.name)}|{first_name})"
     if is_verb(child.name.lower()) or child.name.lower() in ("may", "april", "june", "hope", "summer", "autumn"):
@@ -47,16 +61,18 @@ def with_pronouns(text: str, child: Person) -> str:
     def pronoun(found: re.Match[str]) -> str:
         before, following = text[: found.start()].split(), (text[found.end() :].split() or [""])[0]
         if found["s"]:
-            contracted = not before and re.fullmatch(rf"{ADVERB}|very|so|Year|\d+|\w+(?:ed|ic)", following)
-            return "he's" if contracted else possessive
+            return f"{subject if before else 'he'}'s" if _AFTER_IS_OR_HAS.fullmatch(following) else possessive
         if not before:
             return "he"
         governed = re.fullmatch(rf"{PREPOSITION}|let|lets|makes?|helps?", before[-1].lower())
-        return (
-            subject if not governed and (is_verb(following) or re.fullmatch(AUXILIARY, before[-1].lower())) else object_
-        )
+        is_subject = not governed and (is_verb(following) or is_auxiliary(before[-1].lower()))
+        return subject if is_subject else object_
 
-    return re.sub(rf"\b(?:(?:{_THE_CHILD})(?:,? {name},?)?|{name})(?P<s>'s)?(?![\w-])", pronoun, text, flags=re.I)
+    nickname = (
+        rf"^(?-i:{re.escape(child.name[:3])}[a-z]{{0,3}})(?= (?:has|is|\w+[^s]s) )" if len(child.name) > 4 else "$^"
+    )
+    mention = rf"\b(?:(?:{_THE_CHILD})(?:,? {name},?)?|{name}|{nickname})(?P<s>'s)?(?![\w-])"
+    return re.sub(mention, pronoun, text, flags=re.I)
 
 
 def without_parent(text: str) -> str:
