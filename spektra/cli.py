@@ -86,17 +86,17 @@ def _positive(text: str) -> int:
 def _web(host: str, port: int, processes: int) -> None:
     checks.require_production_settings(listening_on=host)
     listener = up.listen(host, port)
-    roles.web(listener.detach(), processes=processes, check=True)
+    roles.web(listener.detach(), processes=processes)
 
 
 def _worker(queue: str | None, threads: int | None) -> None:
     checks.require_production_settings()
-    roles.worker(queue, threads=threads, check=True)
+    roles.worker(queue, threads=threads)
 
 
 def _beat() -> None:
     checks.require_production_settings()
-    roles.beat(check=True)
+    roles.beat()
 
 
 def _django(arguments: list[str]) -> None:

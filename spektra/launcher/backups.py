@@ -4,6 +4,7 @@ A restore is built in a database server of its own, beside the present one, whic
 has worked. One of those steps erases again whoever has been erased since the backup was made.
 """
 
+import json
 import os
 import shutil
 import sys
@@ -74,9 +75,9 @@ def restore(file: Path, erasures: Path | None, yes: bool) -> None:
 def _erasures(present: Postgres, *, extra: Path | None) -> list[str]:
     """Every erasure on record anywhere: the data folder's list survives the database, and the reverse."""
     ledger = environment.home() / "erasures.jsonl"
-    texts = [ledger.read_text()] if ledger.exists() else []
+    texts = [_read_list(ledger)] if ledger.exists() else []
     if extra:
-        texts.append(extra.read_text(encoding="utf-8-sig"))
+        texts.append(_read_list(extra))
     if present.exists():
         try:
             with present.start():
@@ -86,6 +87,17 @@ def _erasures(present: Postgres, *, extra: Path | None) -> list[str]:
     if not texts:
         print("No list of erasures was found. If you kept a copy, restore again with --erasures.", file=sys.stderr)
     return list(dict.fromkeys(line for text in texts for line in text.splitlines() if line.strip()))
+
+
+def _read_list(file: Path) -> str:
+    text = file.read_text(encoding="utf-8-sig", errors="replace")
+    for number, line in enumerate(text.splitlines(), start=1):
+        try:
+            if line.strip():
+                json.loads(line)["subject_id"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise LaunchError(f"Line {number} of {file} is not an erasure. Mend or remove that line.") from error
+    return text
 
 
 @contextmanager

@@ -1,10 +1,14 @@
 """What runs inside each of Spektra's Python processes: web, worker, beat, or a Django command."""
 
+import ctypes
 import gc
 import logging
 import logging.config
 import os
+import platform
 import sys
+import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -19,6 +23,7 @@ QUEUES = ("live", "bulk")
 WEB_PROCESSES = 2
 # A streamed reply holds a thread, but no database connection, for as long as the model talks.
 WEB_THREADS = 64
+M_MMAP_THRESHOLD = -3  # From malloc.h
 WORKER_READY = "Worker is ready"
 
 
@@ -42,19 +47,24 @@ def prepare() -> None:
     _start_django("command")
     with _plain_errors():
         call_command("migrate", interactive=False, verbosity=0)
-        call_command("fetch_models", stdout=sys.stderr)
+        try:
+            call_command("fetch_models", stdout=sys.stderr)
+        except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
+            # Memories are still learned and served without it, only not ranked by meaning.
+            print(f"Starting without the embedding model: {type(error).__name__} in its download.", file=sys.stderr)
         call_command("first_admin_link")
 
 
-def web(listener: int, *, processes: int = WEB_PROCESSES, check: bool = False) -> None:
+def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = False) -> None:
     from django.urls import get_resolver
     from gunicorn.app.base import BaseApplication
 
-    _start_django("web", check=check)
+    _start_django("web")
     from spektra.wsgi import application
 
     # Loaded before forking, so that the processes share it and none has a slow first request.
     get_resolver().url_patterns  # noqa: B018
+    _await_database(supervised)
     gc.freeze()
     options = {
         "bind": f"fd://{listener}",
@@ -62,8 +72,8 @@ def web(listener: int, *, processes: int = WEB_PROCESSES, check: bool = False) -
         "worker_class": "gthread",
         "threads": WEB_THREADS,
         "keepalive": 75,  # Longer than a proxy's own limit, so that it never reuses a connection as we close it.
+        "preload_app": True,
         "control_socket_disable": True,
-        "on_starting": lambda _: logging.config.dictConfig(LOGGING),
         "when_ready": lambda _: log.info("Web is ready"),
     }
 
@@ -73,22 +83,25 @@ def web(listener: int, *, processes: int = WEB_PROCESSES, check: bool = False) -
                 self.cfg.set(name, value)
 
         def load(self) -> Any:
+            logging.config.dictConfig(LOGGING)  # gunicorn has just installed its own plain-text handler.
             return application
 
     Server().run()
 
 
-def worker(queue: str | None = None, *, threads: int | None = None, check: bool = False) -> None:
+def worker(queue: str | None = None, *, threads: int | None = None, supervised: bool = False) -> None:
     """Threads, not forks: they share one copy of the extractor, which like a hosted model runs outside the GIL."""
     from celery import signals
 
     if queue == "bulk":
         os.nice(10)
-    app = _start_celery("worker", check=check)
+    _return_freed_memory()
+    app = _start_celery("worker")
     if queue != "bulk":
         from memories.tasks import warm_up
 
         warm_up()
+    _await_database(supervised)
     signals.worker_ready.connect(lambda **_: log.info(WORKER_READY), weak=False)
     queues = [queue] if queue else QUEUES
     app.worker_main(
@@ -106,8 +119,9 @@ def worker(queue: str | None = None, *, threads: int | None = None, check: bool 
     )
 
 
-def beat(*, check: bool = False) -> None:
-    app = _start_celery("beat", check=check)
+def beat(*, supervised: bool = False) -> None:
+    app = _start_celery("beat")
+    _await_database(supervised)
     log.info("Beat is ready")
     app.start(["--quiet", "beat", f"--schedule={environment.make_home() / 'beat-schedule'}"])
 
@@ -119,28 +133,43 @@ def model_extracts() -> bool:
 def _choose_settings(role: str) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "spektra.settings"
     os.environ["SPEKTRA_ROLE"] = role
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are tiny, and the processes share the cores.
 
 
-def _start_django(role: str, *, check: bool = False) -> None:
+def _start_django(role: str) -> None:
     import django
 
     _choose_settings(role)
     with _plain_errors():
         django.setup()
-        if check:
-            _require_migrated_database()
 
 
-def _start_celery(role: str, *, check: bool) -> Any:
+def _start_celery(role: str) -> Any:
     from celery import signals
 
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
-    os.environ["C_FORCE_ROOT"] = "1"  # Celery's objection to root is about pickled tasks; ours are JSON.
-    _start_django(role, check=check)
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")  # Not JSON, and about pickles.
+    _start_django(role)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Any listener stops Celery replacing our logging.
     from spektra.celery import app
 
     return app
+
+
+def _return_freed_memory() -> None:
+    """Loading the extractor frees some 190 MB of large blocks, which glibc would otherwise keep for good."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 20)
+
+
+def _await_database(supervised: bool) -> None:
+    """`spektra up` starts a process early, so that it loads while the database is being prepared."""
+    if supervised:
+        while not environment.recorded():
+            time.sleep(0.02)
+    else:
+        with _plain_errors():
+            _require_migrated_database()
 
 
 def _require_migrated_database() -> None:
@@ -184,11 +213,11 @@ if __name__ == "__main__":
             case ["prepare"]:
                 prepare()
             case ["web", descriptor]:
-                web(int(descriptor))
+                web(int(descriptor), supervised=True)
             case ["worker", name]:
-                worker(name)
+                worker(name, supervised=True)
             case ["beat"]:
-                beat()
+                beat(supervised=True)
             case ["manage", *rest]:
                 manage(rest)
     except LaunchError as problem:

@@ -101,16 +101,21 @@ def _start(listener: socket.socket, cleanup: ExitStack, *, demo: bool) -> list[S
         ours.append(Service(partial(Process, name, roles.command(*role), logs=home / "logs", pass_fds=pass_fds)))
         return ours[-1].process
 
-    for variable, server in [("DATABASE_URL", Postgres(home, sockets)), ("REDIS_URL", Valkey(home, sockets))]:
-        if not os.environ.get(variable):
-            servers.append(Service(server.start))
-            os.environ[variable] = server.url
+    available: dict[str, Postgres | Valkey] = {
+        "DATABASE_URL": Postgres(home, sockets),
+        "REDIS_URL": Valkey(home, sockets),
+    }
+    embedded = {variable: server for variable, server in available.items() if not os.environ.get(variable)}
+    os.environ.update({variable: server.url for variable, server in embedded.items()})
     os.environ["SPEKTRA_URL"] = os.environ.get("SPEKTRA_URL") or f"http://{HOST}:{port}"
-    first_administrator = output_of("Preparing the database", roles.command("prepare"))
-    record({name: os.environ[name] for name in RECORDED if name in os.environ})
 
+    # These two load meanwhile, and begin work when they see the record.
     web = start("web", "web", listener.fileno(), pass_fds=(listener.fileno(),))
     live = start("worker-live", "worker", "live")
+    for server in embedded.values():
+        servers.append(Service(server.start))
+    first_administrator = output_of("Starting Spektra", roles.command("prepare"))
+    record({name: os.environ[name] for name in RECORDED if name in os.environ})
     web.wait_until(lambda: _is_healthy(port))
     live.wait_until(lambda: roles.WORKER_READY in live.output())
     # No chat waits for these two, so they do not compete with the others for the processor.
