@@ -48,14 +48,14 @@ _DOING = re.compile(
 _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
 _MATTERS = re.compile(
-    r"\b(?:if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d", re.I
+    r"\b(?:not?|never|\w+n.t|if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d", re.I
 )
 
 
 def can_be_cut_to_core(span: Span) -> bool:
     """Whether the words round the core, as in "[the GP started her on] propranolol", can go without loss."""
     lost = span.quote.replace(span.core, " ", 1)
-    changes_meaning = (_MATTERS, cues.NEGATED, cues.SUSPECTED, cues.RECOMMENDED, cues.ENDED, cues.REFUSED, cues.AWAITED)
+    changes_meaning = (_MATTERS, cues.SUSPECTED, cues.RECOMMENDED, cues.ENDED, cues.REFUSED, cues.AWAITED)
     return (
         span.category in _PLAIN_FACTS
         and span.status == "current"
