@@ -3,7 +3,7 @@
 Every verb takes the child's lock and reads the rows again under it, so what a caller loaded earlier is never trusted.
 """
 
-from memories.store.editing import confirm, correct, move
+from memories.store.editing import confirm, correct, end, move, resume
 from memories.store.forgetting import forget, forget_all, forget_thread, purge, restore
 from memories.store.learning import Lesson, accept, add, reject, remember
 from memories.store.reviewing import ask_parent, keep
@@ -15,6 +15,7 @@ __all__ = [
     "ask_parent",
     "confirm",
     "correct",
+    "end",
     "forget",
     "forget_all",
     "forget_thread",
@@ -24,4 +25,5 @@ __all__ = [
     "reject",
     "remember",
     "restore",
+    "resume",
 ]

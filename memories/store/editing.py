@@ -10,10 +10,10 @@ from children.errors import BadValueError, WrongStateError
 from children.models import Child, Owner
 from memories import classifying, policy, timeline
 from memories.models import Memory
-from memories.store.forgetting import delete
+from memories.store.forgetting import delete, reinstate
 from memories.store.learning import check_writable, reconcile
 from memories.store.ledger import Kind, Ledger
-from memories.vocabulary import Category, ContentType, ExtractedType, Status
+from memories.vocabulary import Category, ContentType, ExtractedType, State, Status
 
 
 @transaction.atomic
@@ -49,10 +49,32 @@ def correct(
 def confirm(memory: Memory, *, by: Owner, now: datetime) -> Memory:
     """The parent says that it is still true."""
     ledger = Ledger(memory.child_id, by=by, now=now)
+    return ledger.refresh(_in_use(ledger, memory), said_at=now)
+
+
+@transaction.atomic
+def end(memory: Memory, *, by: Owner, now: datetime) -> Memory:
+    """The parent says that it was true, and no longer is. It stays on the timeline."""
+    ledger = Ledger(memory.child_id, by=by, now=now)
+    row = _in_use(ledger, memory)
+    row.is_active, row.superseded_at, row.asked_at = False, now, None
+    ledger.save(row)
+    ledger.log(row, Kind.SUPERSEDED)
+    return row
+
+
+@transaction.atomic
+def resume(memory: Memory, *, by: Owner, now: datetime) -> Memory:
+    """Undo `end`."""
+    ledger = Ledger(memory.child_id, by=by, now=now)
     row = ledger.reload(memory)
+    if row.state != State.SUPERSEDED:
+        raise WrongStateError("This memory has not been ended.")
+    row.superseded_at = None
+    reinstate(ledger, row)
     if not row.is_active:
-        raise WrongStateError("This memory is no longer in use.")
-    return ledger.refresh(row, said_at=now)
+        raise WrongStateError("Something newer has replaced this memory.")
+    return row
 
 
 @transaction.atomic
@@ -64,9 +86,7 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
     ledgers = {child_id: Ledger(child_id, by=by, now=now) for child_id in sorted([memory.child_id, to.pk])}
     here, there = ledgers[memory.child_id], ledgers[to.pk]
     there.child.check_remembered()
-    row = here.reload(memory)
-    if not row.is_active:
-        raise WrongStateError("This memory is no longer in use.")
+    row = _in_use(here, memory)
     delete(here, [row])
     finding = replace(
         classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category)),
@@ -76,6 +96,13 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
         extracted_type=ExtractedType(row.extracted_type) if row.extracted_type else None,
     )
     return reconcile(there, finding, row.origin)[0]
+
+
+def _in_use(ledger: Ledger, memory: Memory) -> Memory:
+    row = ledger.reload(memory)
+    if not row.is_active:
+        raise WrongStateError("This memory is no longer in use.")
+    return row
 
 
 def _reword(ledger: Ledger, wrong: Memory, fact: str, *, category: Category) -> Memory:

@@ -60,13 +60,7 @@ def restore(memory: Memory, *, by: Owner, now: datetime, unchanged_since: dateti
     row = ledger.reload(memory, unchanged_since=unchanged_since)
     if not row.deleted_at:
         raise WrongStateError("This memory has not been removed.")
-    row.deleted_at = None
-    if not row.superseded_at:
-        finding = classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category))
-        rivals = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at != row.confirmed_at]
-        row.supersedes = ledger.settle(row, rivals) or row.supersedes
-    ledger.save(row)
-    ledger.log(row, Kind.RESTORED)
+    reinstate(ledger, row)
     return row
 
 
@@ -105,6 +99,16 @@ def delete(ledger: Ledger, rows: Sequence[Memory]) -> None:
             itself.decide(Decision.REJECTED, reason=Refusal.FORGOTTEN)
         elif any(_overlap(quote, (candidate.quote, None, 0)) for quote in quotes):
             itself.update(quote="")
+
+
+def reinstate(ledger: Ledger, row: Memory) -> None:
+    row.deleted_at = None
+    if not row.superseded_at:
+        finding = classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category))
+        rivals = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at != row.confirmed_at]
+        row.supersedes = ledger.settle(row, rivals) or row.supersedes
+    ledger.save(row)
+    ledger.log(row, Kind.RESTORED)
 
 
 def _mark_deleted(ledger: Ledger, rows: Sequence[Memory]) -> int:

@@ -220,6 +220,17 @@ class TestCorrecting:
             ("Attends Oakfield", said_at)
         ]
 
+    def test_an_ended_fact_stays_on_the_timeline_and_can_be_resumed(self, child, now_by):
+        memory = store.end(learn(child, "Has weekly OT", "provision"), **now_by())
+        assert (facts(child), timeline.steps_of(child).count()) == ([], 1)
+        assert store.resume(memory, **now_by()).is_active
+
+    def test_a_replaced_fact_cannot_be_resumed(self, child, now_by):
+        old = learn(child, "Attends Oakfield", "school", at=days_ago(9))
+        learn(child, "Attends Brookside", "school")
+        with pytest.raises(WrongStateError):
+            store.resume(old, **now_by())
+
     def test_a_fact_moves_only_to_a_sibling(self, keyed, parent, child, now_by):
         brother, memory = add_child(parent, "Tom", "he"), learn(child, "Has ADHD", "diagnosis", at=days_ago(9))
         with pytest.raises(BadValueError):
