@@ -55,4 +55,7 @@ class MemoryCandidate(Record):
                 condition=Q(decision=Decision.WAITING) | Q(fact="", quote=""),
             ),
         )
-        indexes = (models.Index(name="candidate_decisions", fields=("decision", "created_at"), include=("reason",)),)
+        indexes = (
+            models.Index(name="candidate_newest", fields=("created_at", "id", "decision", "reason", "category")),
+            models.Index(name="candidate_waiting", fields=("created_at",), condition=Q(decision=Decision.WAITING)),
+        )

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, Q, When
 from django.utils import timezone
 
 from children.models import Child, Message
@@ -24,6 +24,21 @@ STATES = {
     State.SUPERSEDED: Q(is_active=False, deleted_at=None),
     State.DELETED: Q(deleted_at__isnull=False),
 }
+
+# The review queue's order: what does most harm when it is out of date comes first. Pinned memories go before all.
+REVIEW_ORDER = (
+    Category.DIAGNOSIS,
+    Category.PROVISION,
+    Category.EHCP,
+    Category.SCHOOL,
+    Category.PROFESSIONAL,
+    Category.BEHAVIOUR,
+    Category.PREFERENCE,
+    Category.HISTORY,
+)
+REVIEW_RANK = Case(When(pinned=True, then=0), default=len(REVIEW_ORDER)) + Case(
+    *(When(category=category.value, then=rank) for rank, category in enumerate(REVIEW_ORDER))
+)
 
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
@@ -75,6 +90,7 @@ class Memory(Record):
     class Meta:
         db_table = "child_memories"
         verbose_name_plural = "memories"
+        permissions = (("review_memory", "Can review stale memories"),)
         constraints = (
             models.UniqueConstraint(name="memory_once_per_child", fields=("child", "fact_hash")),
             models.CheckConstraint(name="memory_category_known", condition=Q(category__in=[c.value for c in Category])),
@@ -87,6 +103,15 @@ class Memory(Record):
             models.Index(name="memory_child_category", fields=("child", "category")),
             models.Index(name="memory_staleness", fields=("category", "stale_at"), condition=Q(is_active=True)),
             models.Index(name="memory_to_purge", fields=("deleted_at",), condition=Q(deleted_at__isnull=False)),
+            models.Index(name="memory_asked_about", fields=("asked_at",), condition=Q(asked_at__isnull=False)),
+            # These two end in the columns that staff filter by, so that a rare filter reads no rows in vain.
+            models.Index(name="memory_newest", fields=("created_at", "id", "category", "is_active")),
+            models.Index(
+                REVIEW_RANK,
+                *map(F, ("stale_at", "id", "stale_reason")),
+                name="memory_review_order",
+                condition=Q(is_active=True, stale_at__isnull=False),
+            ),
         )
 
     @property

@@ -13,6 +13,9 @@ class ExtractionRun(models.Model):
     tokens = models.PositiveIntegerField(default=0)
     error = models.CharField(max_length=100, blank=True, help_text="The exception's type.")
 
+    class Meta:
+        permissions = (("retry_extraction", "Can retry failed windows"),)
+
     def __str__(self) -> str:
         return f"Run {self.pk}"
 
@@ -45,4 +48,6 @@ class ErasureReceipt(Record):
     def note(self) -> str:
         if self.scope == self.Scope.CHILD:
             return "Mentions of this child in a sibling's conversations remain unless the whole family is erased."
-        return "Nothing about this family remains."
+        if self.scope == self.Scope.FAMILY:
+            return "Nothing about these children remains. The account or key that held them is not erased."
+        return "Nothing about this account or its children remains."
