@@ -10,7 +10,7 @@ from spektra import checks, environment
 from spektra.launcher import LaunchError, backups, roles, servers, up
 
 DJANGO_COMMANDS = {
-    "key": "create an API key and print it: spektra key NAME",
+    "key": "create an API key and print it: spektra key NAME (also --list, --revoke, --rotate)",
     "evaluate": "measure the configured extractor on labelled cases",
     "manage": "run any Django command",
 }

@@ -22,6 +22,7 @@ from spektra.launcher.programs import program
 from spektra.launcher.servers import Postgres, Valkey, socket_folder
 
 DUMP_SIGNATURE = b"PGDMP"
+JOURNAL = "erasures.jsonl"
 
 
 def back_up(file: Path | None) -> None:
@@ -56,14 +57,14 @@ def restore(file: Path, erasures: Path | None, yes: bool) -> None:
         shutil.rmtree(workshop, ignore_errors=True)
         workshop.mkdir()
         try:
-            later = workshop / "erasures.jsonl"
+            later = workshop / JOURNAL
             later.write_text("".join(f"{line}\n" for line in _erasures(present, extra=erasures)))
             restored = Postgres(workshop, sockets)
             with restored.start():
                 options = ["--single-transaction", "--no-owner", "--no-privileges", f"--dbname={restored.url}"]
                 output_of("Reading the backup", [program("pg_restore"), *options, file.absolute()])
-                output_of("Migrating the backup", roles.command("manage", "migrate", "--noinput", "--skip-checks"))
-                applied = output_of("Erasing again", roles.command("manage", "erasures", "apply", later))
+                applied = output_of("Bringing the backup up to date", roles.command("catch-up", later))
+            later.replace(home / JOURNAL)
             present.replace_with(restored)
         except LaunchError as error:
             raise LaunchError(f"{error} Nothing was changed.") from error
@@ -74,14 +75,16 @@ def restore(file: Path, erasures: Path | None, yes: bool) -> None:
 
 def _erasures(present: Postgres, *, extra: Path | None) -> list[str]:
     """Every erasure on record anywhere: the data folder's list survives the database, and the reverse."""
-    ledger = environment.home() / "erasures.jsonl"
-    texts = [_read_list(ledger)] if ledger.exists() else []
+    journal = environment.home() / JOURNAL
+    texts = [_read_list(journal)] if journal.exists() else []
     if extra:
         texts.append(_read_list(extra))
     if present.exists():
         try:
             with present.start():
-                texts.append(output_of("Listing erasures", roles.command("manage", "erasures", "export")))
+                texts.append(
+                    output_of("Listing erasures", roles.command("manage", "erasures", "--skip-checks", "export"))
+                )
         except LaunchError:
             print("The present database cannot be read, so its own list of erasures is not used.", file=sys.stderr)
     if not texts:

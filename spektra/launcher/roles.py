@@ -11,6 +11,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from spektra import environment
@@ -55,7 +56,17 @@ def prepare() -> None:
         call_command("first_admin_link")
 
 
+def catch_up(erasures: str) -> None:
+    """Bring a restored database up to today: its tables, and who has been erased."""
+    from django.core.management import call_command
+
+    _start_django("command")
+    call_command("migrate", interactive=False, verbosity=0)
+    call_command("erasures", "apply", erasures)
+
+
 def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = False) -> None:
+    from django.conf import settings
     from django.urls import get_resolver
     from gunicorn.app.base import BaseApplication
 
@@ -64,6 +75,8 @@ def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = Fal
 
     # Loaded before forking, so that the processes share it and none has a slow first request.
     get_resolver().url_patterns  # noqa: B018
+    if settings.MODEL:
+        import_module("memories.llm")
     _await_database(supervised)
     gc.freeze()
     options = {
@@ -212,6 +225,8 @@ if __name__ == "__main__":
         match sys.argv[1:]:
             case ["prepare"]:
                 prepare()
+            case ["catch-up", file]:
+                catch_up(file)
             case ["web", descriptor]:
                 web(int(descriptor), supervised=True)
             case ["worker", name]:
