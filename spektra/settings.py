@@ -35,6 +35,8 @@ EXTRACTOR = environment.find("SPEKTRA_EXTRACTOR") or ("model" if MODEL else "bui
 if EXTRACTOR not in ("builtin", "model" if MODEL else "builtin"):
     raise ImproperlyConfigured("SPEKTRA_EXTRACTOR must be 'builtin', or be left unset to use SPEKTRA_MODEL.")
 COOLDOWN_SECONDS = number("SPEKTRA_COOLDOWN_SECONDS", 60 if EXTRACTOR == "model" else 0)
+ACCOUNT_DAILY_MODEL_CALLS = number("SPEKTRA_ACCOUNT_DAILY_MODEL_CALLS", 200)
+SITE_DAILY_MODEL_CALLS = number("SPEKTRA_SITE_DAILY_MODEL_CALLS", 5_000)
 ERASURE_JOURNAL = DATA_FOLDER / "erasures.jsonl"
 
 # Django
@@ -218,10 +220,19 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "memories.api.pagination.Pagination",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_THROTTLE_CLASSES": ["memories.api.throttling.Throttle"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "memories.api.schema.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "memories.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,
 }
 KEY_REQUESTS_PER_MINUTE = number("SPEKTRA_KEY_REQUESTS_PER_MINUTE", 60_000)
 PARENT_REQUESTS_PER_MINUTE = number("SPEKTRA_PARENT_REQUESTS_PER_MINUTE", 600)
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Spektra API",
+    "DESCRIPTION": "Memory for an assistant that helps parents of children with special educational needs.",
+    "VERSION": "1",
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["memories.api.schema.finish"],
+}

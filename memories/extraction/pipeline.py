@@ -15,7 +15,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from children.models import Child, Conversation, Document, Message, Reading, Thread
-from memories import store
+from memories import budget, store
 from memories.extraction import validation, windows
 from memories.extraction.types import Extractor, ExtractorUnavailableError
 from memories.models import ExtractionRun
@@ -59,8 +59,9 @@ def learn_from(messages: list[Message], thread: Thread) -> None:
 
 
 def extractor_for(child: Child) -> Extractor:
-    """The configured extractor. Text stays on this server until the parent has been told where else it would go."""
-    if settings.EXTRACTOR == "model" and not child.consent_outdated:
+    """The built-in extractor stands in for a model that the parent has not been told of, or whose budget is spent."""
+    wanted = settings.EXTRACTOR == "model" and not child.consent_outdated
+    if wanted and budget.spend(child, budget.Purpose.EXTRACTION, now=timezone.now()):
         from memories.extraction.model import ModelExtractor
 
         return ModelExtractor()
