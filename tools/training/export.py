@@ -1,7 +1,8 @@
 """Writes the trained tagger as an 8-bit ONNX model that gives the same answers.
 
 A few of DeBERTa's channels are far larger than the rest, and plain 8-bit quantisation flattens the others to make
-room. So each channel is first scaled down, and its weights up to match (SmoothQuant), and each token gets its own scale.
+room. So each channel is first scaled down, and its weights up to match (SmoothQuant),
+and each token gets its own scale.
 """
 
 import copy
@@ -12,7 +13,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from tools.training.network import Network
+from tools.training.network import ATTENTION_HEADS, Network
 
 SMOOTHING = 0.5
 OPSET = 17
@@ -49,11 +50,12 @@ class Shipped(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         rows = self.network.rows(ids.shape[0])
         first, last = rows.min(), rows.max()
+        rows = (rows - first).expand(1, ATTENTION_HEADS, -1, -1)
         states = (self.words[ids].float() * self.step[ids])[None]
         for layer in self.network.layers:
             # The whole table is projected, because ONNX Runtime then does it once, as it loads the model.
             query, key = (table[:, :, first : last + 1] for table in layer.project(self.network.positions))
-            states = layer(states, (query, key), rows - first, None)
+            states = layer(states, (query, key), rows, None)
         return self.network.head(states)[0]
 
 
@@ -75,6 +77,7 @@ def channel_peaks(network: Network, samples: list[Tensor]) -> dict[str, Tensor]:
 
 
 def export_tagger(network: Network, samples: list[Tensor], weights: Path) -> None:
+    (weights / "tagger.onnx.data").unlink(missing_ok=True)  # or ONNX would append to it
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder) / "exact.onnx"
         torch.onnx.export(
@@ -95,4 +98,6 @@ def export_tagger(network: Network, samples: list[Tensor], weights: Path) -> Non
             per_channel=True,
             reduce_range=True,  # or else 8-bit products overflow on processors that lack VNNI
             weight_type=QuantType.QInt8,
+            use_external_data_format=True,  # mapped, not parsed, which saves a worker 130 MB
         )
+    (weights / "tagger.onnx.data").chmod(0o644)

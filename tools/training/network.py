@@ -52,7 +52,6 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, positions: tuple[Tensor, Tensor], rows: Tensor, padding: Tensor | None) -> Tensor:
         query, key, value = by_head(self.query(states)), by_head(self.key(states)), by_head(self.value(states))
         position_query, position_key = positions
-        rows = rows.expand(states.shape[0], ATTENTION_HEADS, -1, -1)
         scores = query @ key.transpose(2, 3)
         scores = scores + (query @ position_key.transpose(2, 3)).gather(3, rows)
         scores = scores + (position_query @ key.transpose(2, 3)).gather(2, rows)
@@ -95,8 +94,9 @@ class Network(nn.Module):
     def encode(self, states: Tensor, padding: Tensor, layers: slice) -> Tensor:
         rows = self.rows(states.shape[1])
         first, last = int(rows.min()), int(rows.max())
+        rows = (rows - first).expand(states.shape[0], ATTENTION_HEADS, -1, -1)
         for layer in self.layers[layers]:
-            states = layer(states, layer.project(self.positions[first : last + 1]), rows - first, padding)
+            states = layer(states, layer.project(self.positions[first : last + 1]), rows, padding)
         return states
 
     def lower(self, ids: Tensor) -> Tensor:

@@ -1,10 +1,9 @@
 """The built-in extractor: the tagger finds what is said about a child, and each find is worded and weighed."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memories.extraction.builtin import lists
+from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.spans import Span, find_spans
@@ -31,26 +30,26 @@ class BuiltinExtractor:
         return Extraction([*proposals, *revisions(window, proposals)])
 
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
-        turn, before = window.turns[index], window.turns[index - 1]
-        asked = before.text if index and before.role == "assistant" else ""
+        turn, previous = window.turns[index], window.turns[index - 1]
+        asked = previous.text if index and previous.role == "assistant" else ""
         question, text = question_in(asked), without_shouting(turn.text)
+        before = subjects.lead_in(window, index)
 
-        def spans_about(child: Person) -> list[Span]:
-            context = turn.heading or question or asked
-            return mended(find_spans(self._tagger.tag(text, child=child.name, pronouns=child.pronouns, asked=context)))
+        def spans_in(text: str, person: Person) -> list[Span]:
+            name, context = subjects.first_name(person), turn.heading or question or asked
+            tagged = self._tagger.tag(text, child=name, pronouns=person.pronouns, asked=context, before=before)
+            return mended(find_spans(tagged))
 
-        own = spans_about(window.child)
-        yield from _proposals(own, window.child, question, index, turn.text)
+        child = subjects.with_likely_pronouns(window.child, text)
+        own = spans_in(text, child)
+        yield from _proposals(own, child, question, index, turn.text)
         for sibling in window.siblings:
-            if _is_named(sibling, text):
-                # Read again as if the sibling were the child. What both readings claim stays with the child.
-                theirs = [span for span in spans_about(sibling) if not any(map(span.overlaps, own))]
-                for proposal in _proposals(theirs, sibling, "", index, turn.text):
+            # Read again as if the sibling were the child. What both readings claim stays with the child.
+            if centred := subjects.centred_on(sibling, text):
+                person = subjects.with_likely_pronouns(sibling, text)
+                theirs = [span for span in spans_in(centred, person) if not any(map(span.overlaps, own))]
+                for proposal in _proposals(theirs, person, "", index, turn.text):
                     yield replace(proposal, about=sibling.name)
-
-
-def _is_named(person: Person, text: str) -> bool:
-    return any(re.search(rf"\b{re.escape(name)}s?\b", text, re.I) for name in person.name.split()[:1])
 
 
 def _proposals(spans: list[Span], child: Person, question: str, turn: int, typed: str) -> Iterator[Proposal]:

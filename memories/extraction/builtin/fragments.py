@@ -12,7 +12,6 @@ from memories.extraction.builtin.grammar import (
     is_auxiliary,
     is_clause,
     is_common,
-    opens_with_verb,
     third_person,
 )
 from memories.extraction.builtin.spans import Span
@@ -48,7 +47,8 @@ _DOING = re.compile(
 _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
 _MATTERS = re.compile(
-    r"\b(?:not?|never|\w+n.t|if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d", re.I
+    r"\b(?:not?|never|\w+n.t|if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d",
+    re.I,
 )
 
 

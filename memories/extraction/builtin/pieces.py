@@ -25,15 +25,18 @@ class Piece:
         return slice(len(self.ids) - 1 - len(self.ends), len(self.ids) - 1)
 
 
-def cut(tokenizer: CompiledTokenizer, text: str, *, child: str, pronouns: str, asked: str) -> Iterator[Piece]:
-    """Each piece opens with who the child is and the end of what was asked."""
+def cut(
+    tokenizer: CompiledTokenizer, text: str, *, child: str, pronouns: str, asked: str, before: str = ""
+) -> Iterator[Piece]:
+    """Each piece opens with who the child is and the end of what was asked. `before` leads in to the first."""
     who = tokenise(tokenizer, f"{child} {pronouns}")[0][-ASKED_TOKENS:]
     question = tokenise(tokenizer, asked)[0][-ASKED_TOKENS:]
     ids, ends = tokenise(tokenizer, text)
+    earlier = tokenise(tokenizer, before)[0][-LEAD_IN_TOKENS:]
     start = 0
     while start < len(ids):
         end = _end_of_piece(text, ends, start)
-        lead_in = ids[max(0, start - LEAD_IN_TOKENS) : start]
+        lead_in = ids[start - LEAD_IN_TOKENS : start] if start else earlier
         yield Piece([CLS, *who, *question, SEP, *lead_in, *ids[start:end], SEP], ends[start:end])
         start = end
 

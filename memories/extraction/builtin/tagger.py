@@ -34,10 +34,10 @@ class Tagger:
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # other families are waiting for the rest
         self._model = onnxruntime.InferenceSession(weights / "tagger.onnx", options, ["CPUExecutionProvider"])
 
-    def tag(self, text: str, *, child: str, pronouns: str, asked: str = "") -> Tagged:
+    def tag(self, text: str, *, child: str, pronouns: str, asked: str = "", before: str = "") -> Tagged:
         ends: list[int] = []
         scores = [np.empty((0, sum(WIDTHS.values())), np.float32)]
-        for piece in cut(self._tokenizer, text, child=child, pronouns=pronouns, asked=asked):
+        for piece in cut(self._tokenizer, text, child=child, pronouns=pronouns, asked=asked, before=before):
             ends += piece.ends
             scores.append(self._model.run(None, {"ids": np.array(piece.ids, np.int64)})[0][piece.tagged])
         return _by_word(text, ends, np.concatenate(scores))

@@ -1,0 +1,43 @@
+"""Helps the tagger to tell who is being spoken of."""
+
+import re
+from dataclasses import replace
+
+from memories.extraction.types import Person, Window
+from memories.vocabulary import ContentType
+
+_KIND = r"(?:(?:older|younger|elder|big|little|wee|baby|twin|half|step|other)[ -]?){0,2}"
+_RELATION = rf"\b(?:his|her|their|my|our|\w+['’]s) {_KIND}(?:brother|sister|sibling|twin|eldest|oldest|youngest)\b"
+
+
+def first_name(person: Person) -> str:
+    return "".join(person.name.split()[:1])
+
+
+def with_likely_pronouns(person: Person, text: str) -> Person:
+    """The tagger was always told a child's pronouns. If the record has none, the text's commonest will do."""
+    if person.pronouns:
+        return person
+    he, she = (len(re.findall(rf"\b(?:{words})\b", text, re.I)) for words in ("hes?|him|his|son", "shes?|her|daughter"))
+    return replace(person, pronouns="he" if he > she else "she" if she > he else "they")
+
+
+def centred_on(sibling: Person, text: str) -> str:
+    """The text with "her brother Alfie" as plain "Alfie", every word in its place. Empty if Alfie is not named."""
+    name = rf"\b{re.escape(first_name(sibling))}s?\b"
+    if not re.search(name, text, re.I):
+        return ""
+    return re.sub(rf"{_RELATION},? (?={name})", lambda found: " " * len(found[0]), text, flags=re.I)
+
+
+def lead_in(window: Window, index: int) -> str:
+    """The parent's last message, if it turned to another child and this one carries on with "he" or "she"."""
+    earlier = [turn.text for turn in window.turns[:index] if turn.role == "user"]
+    if not earlier or window.content_type is not ContentType.CONVERSATION:
+        return ""
+    others = "|".join([_RELATION, *(rf"\b{re.escape(first_name(sibling))}\b" for sibling in window.siblings)])
+    child = rf"\b{re.escape(first_name(window.child))}\b"
+    turned = re.search(others, earlier[-1], re.I)
+    if not turned or re.search(child, f"{earlier[-1][turned.end() :]} {window.turns[index].text}", re.I):
+        return ""
+    return " ".join(earlier[-1][turned.start() :].split()[:20])
