@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from children.models import Child, ConsentAnswer, Conversation, Document, Message
-from memories.models import Memory, MemoryCandidate, MemoryEvent
+from memories.models import Memory, MemoryCandidate, MemoryEvent, ProfileLine
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Holding:
 
 # In the order of erasure: rows that point to others go first.
 HOLDINGS = {
+    "profile_lines": Holding(ProfileLine, "memory__child"),
     "events": Holding(MemoryEvent, "memory__child", order="id"),
     "candidates": Holding(MemoryCandidate),
     # An embedding is worked out from the fact, and tells a reader nothing more.

@@ -1,0 +1,141 @@
+// Sending a message, showing the reply as it streams, and then what was remembered.
+
+import { call, reading, request } from "./api.js";
+import { $, announce, clearFailure, once, refresh, showFailure } from "./page.js";
+
+const form = $("#composer");
+const box = form.elements.content;
+const scroller = $(".scroller");
+const sending = $("#sending");
+const { child, home } = form.dataset;
+let { conversation } = form.dataset;
+
+const toEnd = () => scroller.scrollTo(0, scroller.scrollHeight);
+const nearEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 120;
+
+function bubble(role, text) {
+  const turn = $("#turn").content.firstElementChild.cloneNode(true);
+  turn.classList.add(role);
+  turn.firstElementChild.textContent = text;
+  sending.append(turn);
+  toEnd();
+  return turn.firstElementChild;
+}
+
+async function* deltas(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const events = (rest + chunk.value).split("\n\n");
+    rest = events.pop();
+    for (const event of events) {
+      const data = event.replace(/^data: /, "");
+      if (data === "[DONE]") return;
+      yield JSON.parse(data).delta ?? "";
+    }
+  }
+  throw new Error("The stream ended early.");
+}
+
+async function send(content) {
+  clearFailure(form);
+  sending.replaceChildren();
+  const question = bubble("user", content);
+  const answer = bubble("assistant", "");
+  box.value = "";
+  let response;
+  try {
+    conversation ||= (await call("POST", `${child}/conversations`)).id;
+    response = await request("POST", `/api/conversations/${conversation}/reply`, { content });
+  } catch (failure) {
+    sending.replaceChildren();
+    box.value = [content, box.value].join("\n").trim();
+    return showFailure(form, { message: `Not sent. ${failure.message}` });
+  }
+  history.replaceState(null, "", `${home}/${conversation}`);
+  await stream(response, answer);
+  announce(answer.textContent);
+  try {
+    await refreshAtEnd();
+  } catch {
+    return; // What is on the screen is still right; it only lacks its formatting.
+  }
+  question.parentElement.remove();
+  answer.textContent = notStored(answer.textContent);
+  if (!answer.textContent) answer.parentElement.remove();
+}
+
+// The transcript leaves out an apology, and the list of memories that is given when there is no model.
+function notStored(streamed) {
+  const last = [...document.querySelectorAll("#log .turn")].at(-1);
+  if (!last?.matches(".assistant")) return streamed;
+  const stored = $(".bubble", last).textContent.trim();
+  return streamed.startsWith(stored) ? streamed.slice(stored.length).trim() : "";
+}
+
+async function stream(response, answer) {
+  try {
+    for await (const delta of deltas(response)) {
+      const following = nearEnd();
+      answer.append(delta);
+      if (following) toEnd();
+    }
+  } catch {
+    answer.append("\n\nThe reply was cut short. Your message is saved.");
+  }
+}
+
+async function refreshAtEnd() {
+  const following = nearEnd();
+  await refresh();
+  if (following) toEnd();
+}
+
+let watches = 0;
+
+async function showWhatIsLearned() {
+  if (!$("#unread")) return;
+  const watch = ++watches;
+  for await (const { unread } of reading(`/api/conversations/${conversation}`)) {
+    if (watch !== watches || form.ariaBusy) return; // The next message will look for itself.
+    if (unread) continue;
+    await refreshAtEnd();
+    const learned = [...document.querySelectorAll("#log .turn.user")].at(-1).querySelectorAll(".learned p");
+    if (learned.length) announce([...learned].map((line) => line.textContent).join(". "));
+  }
+}
+
+async function listNewest() {
+  const { count, results } = await call("GET", `${child}/memories?limit=10`);
+  const lines = results.map(({ category, fact }) => {
+    const line = $("#glimpse").content.firstElementChild.cloneNode(true);
+    line.classList.add(category);
+    $("use", line).href.baseVal += category;
+    $("bdi", line).textContent = fact;
+    return line;
+  });
+  $(".glance ul").replaceChildren(...lines);
+  $("#nothing-yet").hidden = count > 0;
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!box.value.trim()) return box.focus();
+  await once(form, () => send(box.value.trim()));
+  showWhatIsLearned().catch(() => {});
+});
+
+// On a touch screen Enter is the only way to start a new line.
+box.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || matchMedia("(pointer: coarse)").matches) return;
+  event.preventDefault();
+  form.requestSubmit();
+});
+
+const glance = () => $(".glance")?.offsetParent && listNewest().catch(() => $(".glance ul").replaceChildren());
+document.addEventListener("refreshed", glance);
+addEventListener("load", () => {
+  glance();
+  if (conversation && !location.hash) toEnd();
+  showWhatIsLearned().catch(() => {});
+});
