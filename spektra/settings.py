@@ -59,7 +59,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
-    "django.contrib.postgres",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
@@ -108,7 +107,9 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASES = {"default": dj_database_url.parse(environment.database_url(), conn_health_checks=True)}
 if os.environ.get("SPEKTRA_ROLE") in ("web", "worker"):
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8, "timeout": 10}
+    # The pool's waits between tries at reconnecting double. Giving up early starts them afresh with the next request.
+    _pool = {"min_size": 1, "max_size": 8, "timeout": 10, "reconnect_timeout": 3}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _pool
 
 # Short timeouts, and failures ignored: with Redis down or frozen, the chat goes on.
 REDIS_TIMEOUT = 0.5
