@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from children.errors import WrongStateError
 from children.models import User
+from dashboard.models import AuditEntry
 
 VALID_FOR = timedelta(hours=24)
 
@@ -38,6 +39,7 @@ def create(token: str, *, email: str, password: str) -> User:
     user = User.objects.create_superuser(email, password)
     # Whoever holds the link runs the server, and may have no mail yet.
     EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+    AuditEntry.record(AuditEntry.Action.FIRST_ADMINISTRATOR, by=user, on=user.pk)
     return user
 
 
@@ -46,4 +48,6 @@ def _administrator_exists() -> bool:
 
 
 def _signer() -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt="first administrator", sep=".")
+    # Using a link changes the salt, so it stays dead even if that administrator closes their account.
+    uses = AuditEntry.objects.filter(action=AuditEntry.Action.FIRST_ADMINISTRATOR).count()
+    return signing.TimestampSigner(salt=f"first administrator {uses}", sep=".")

@@ -25,6 +25,11 @@ Scope = ErasureReceipt.Scope
 BATCH = 2000
 
 
+def children_of(scope: Scope, subject_id: UUID) -> QuerySet[Child]:
+    path = {Scope.CHILD: "pk", Scope.FAMILY: "family", Scope.ACCOUNT: "family__user"}[scope]
+    return Child.objects.filter(**{path: subject_id})
+
+
 def preview(children: Iterable[Child]) -> dict[str, int]:
     """What erasing these children would remove."""
     counts = Counter(dict.fromkeys(["children", *HOLDINGS], 0))
@@ -60,9 +65,7 @@ def erase_again(line: str) -> None:
 
 
 def _remove(scope: Scope, subject_id: UUID) -> dict[str, int]:
-    path = {Scope.CHILD: "pk", Scope.FAMILY: "family", Scope.ACCOUNT: "family__user"}[scope]
-    locked = Child.objects.filter(**{path: subject_id}).order_by("pk").select_for_update(of=["self"])
-    children = list(locked)
+    children = list(children_of(scope, subject_id).order_by("pk").select_for_update(of=["self"]))
     counts = preview(children)
     for child in children:
         # A sibling's memory can quote this child's conversation, which is about to go.
@@ -84,10 +87,23 @@ def _remove_account(user_id: UUID) -> None:
     addresses = {address for pair in users.values_list("email", "emailaddress__email") for address in pair if address}
     AccountSession.objects.filter(account_id=user_id).delete()
     users.delete()
-    # With no mail server, mail is kept as files.
-    for letter in Path(settings.EMAIL_FILE_PATH).glob("*"):
-        if any(f"To: {address}\n" in letter.read_text(errors="replace") for address in addresses):
-            letter.unlink(missing_ok=True)
+    _remove_mail(addresses)
+
+
+def _remove_mail(addresses: set[str]) -> None:
+    """With no mail server, mail is kept as files. The notice of a change of address leads to the earlier address."""
+    letters = {path: _addresses_in(path) for path in Path(settings.EMAIL_FILE_PATH).glob("*")} if addresses else {}
+    while found := [path for path, (named, _) in letters.items() if named & addresses]:
+        for path in found:
+            addresses = addresses | letters.pop(path)[1]
+            path.unlink(missing_ok=True)
+
+
+def _addresses_in(letter: Path) -> tuple[set[str], set[str]]:
+    """Every word of a letter that could be an address, and the addresses that it went to."""
+    text = letter.read_text(errors="replace").lower()
+    recipients = {line.removeprefix("to: ") for line in text.splitlines() if line.startswith("to: ")}
+    return {word.strip(".,()") for word in text.split() if "@" in word}, recipients
 
 
 def _delete_in_batches(rows: QuerySet[Any]) -> None:

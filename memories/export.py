@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 
 from children.models import Child, Family, User
@@ -24,13 +26,25 @@ def export_family(family: Family, *, now: datetime) -> dict[str, Any]:
     }
 
 
+def export_account(user: User, *, now: datetime) -> dict[str, Any]:
+    """The family's export, which an account that has added no child is owed too."""
+    if family := Family.objects.filter(user=user).first():
+        return export_family(family, now=now)
+    return {"exported_at": now, "about": _about(), "account": _account(user), "family": None, "children": []}
+
+
 def _held_about(child: Child) -> dict[str, Any]:
     details = Child.objects.values().get(pk=child.pk)
     return {"child": details} | {name: holding.exported(child) for name, holding in reversed(HOLDINGS.items())}
 
 
 def _account(user: User) -> dict[str, Any]:
-    return {"id": user.pk, "email": user.email, "created_at": user.created_at, "last_login": user.last_login}
+    """Without the password's hash or the second factor's secret: a download must not be a way to sign in."""
+    return {
+        **User.objects.values("id", "email", "created_at", "last_login").get(pk=user.pk),
+        "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified", "primary")),
+        "second_factors": list(Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")),
+    }
 
 
 def _about() -> dict[str, Any]:

@@ -9,6 +9,12 @@ from children.models import User
 from children.models.base import Record
 
 
+class AuditQuerySet(models.QuerySet["AuditEntry"]):
+    def with_actors(self) -> "AuditQuerySet":
+        """Adds `actor`, the staff account's e-mail address, for as long as that account exists."""
+        return self.annotate(actor=User.objects.filter(pk=models.OuterRef("actor_id")).values("email"))
+
+
 class AuditEntry(Record):
     """One time that a member of staff read or changed something. It holds ids only, and so outlives an erasure.
 
@@ -31,7 +37,7 @@ class AuditEntry(Record):
         RESTRICTED = "restricted", "Restricted"
         LIFTED = "lifted", "Lifted a restriction"
         ERASED = "erased", "Erased"
-        ISSUED_KEY = "issued_key", "Created an API key"
+        ISSUED_KEY = "issued_key", "Was given a key’s secret"
         REVOKED_KEY = "revoked_key", "Revoked an API key"
         CHANGED_ROLES = "changed_roles", "Changed someone’s roles"
         FIRST_ADMINISTRATOR = "first_administrator", "Became the first administrator"
@@ -40,6 +46,8 @@ class AuditEntry(Record):
     action = models.CharField(max_length=20, choices=Action)
     child_ids = ArrayField(models.UUIDField(), default=list)
     object_id = models.UUIDField(null=True, help_text="The memory, request, key or account, if there was just one.")
+
+    objects = AuditQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "audit log"

@@ -1,4 +1,3 @@
-from datetime import date
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -8,14 +7,6 @@ from django.utils import timezone
 
 from children.models.base import Record
 from memories.models import ErasureReceipt
-
-
-class PrivacyRequestQuerySet(models.QuerySet["PrivacyRequest"]):
-    def open(self) -> "PrivacyRequestQuerySet":
-        return self.filter(closed_at=None)
-
-    def overdue(self, today: date) -> "PrivacyRequestQuerySet":
-        return self.open().filter(due_on__lt=today)
 
 
 class PrivacyRequest(Record):
@@ -55,8 +46,6 @@ class PrivacyRequest(Record):
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
     receipt = models.ForeignKey(ErasureReceipt, models.PROTECT, null=True, blank=True, related_name="+")
-
-    objects = PrivacyRequestQuerySet.as_manager()
 
     class Meta:
         default_permissions = ("add", "change", "view")

@@ -7,6 +7,7 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from children.errors import WrongStateError
@@ -50,7 +51,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         user = first_admin.create(token, email=form.cleaned_data["email"], password=form.cleaned_data["password1"])
     except WrongStateError:
         return _closed(request)
-    return perform_login(request, user, redirect_url="/admin/")
+    return perform_login(request, user, redirect_url=reverse("admin:index"))
 
 
 def _closed(request: HttpRequest) -> HttpResponse:
