@@ -47,6 +47,7 @@ class Document(Record):
     tags = models.JSONField(default=list, blank=True, help_text="Given to each memory learned from it.")
     source = models.CharField(max_length=100, blank=True, help_text="Given to each memory learned from it.")
     names_another_child = models.BooleanField(default=False, help_text="Its facts then wait for the parent.")
+    scanned_pages = models.JSONField(default=list, blank=True, help_text="Pages that are pictures, and so unread.")
 
     class Meta:
         constraints = (models.UniqueConstraint(name="document_once_per_child", fields=("child", "digest")),)

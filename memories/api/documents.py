@@ -1,41 +1,91 @@
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+from pathlib import PurePosixPath
+from typing import IO, Any
 
+from django.core.files.uploadedfile import UploadedFile
+from django.db import connection
 from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from children.errors import BadValueError
 from children.models import Child, Document, Reading
 from children.models.threads import PROGRESS
 from memories import store
-from memories.api.base import Endpoint, Input, Text
+from memories.api.base import Endpoint, Input, Label, Text
 from memories.api.conversations import ThreadDeletion
+from memories.api.errors import TooLarge, Unavailable
 from memories.api.parsers import BoundedJSONParser
+from memories.documents import files
 from memories.documents.adding import add_document
+from memories.documents.blocks import MAX_BYTES, MAX_CHARACTERS, Content, UnreadableError
+from memories.documents.details import EARLIEST
+
+MAX_TITLE_LENGTH = 200
 
 
 class DocumentOutput(serializers.ModelSerializer):
+    child_id = serializers.UUIDField()
+    tags = serializers.ListField(child=serializers.CharField())
+    scanned_pages = serializers.ListField(child=serializers.IntegerField(), help_text="Pictures, which were not read.")
     passages = serializers.IntegerField(help_text="How many there are to read in all.")
-    unread = serializers.IntegerField()
+    unread = serializers.IntegerField(help_text="Passages that extraction has not finished.")
     failed = serializers.IntegerField()
     memories = serializers.IntegerField(help_text="Active memories that were learned from it.")
     waiting = serializers.IntegerField(help_text="Facts from it that wait for the parent.")
 
     class Meta:
         model = Document
-        fields = (
-            *("id", "child_id", "title", "dated", "content_type", "names_another_child", "tags", "source"),
-            *("passages", "unread", "failed", "memories", "waiting", "created_at"),
+        fields = read_only_fields = (
+            *("id", "child_id", "title", "dated", "content_type", "names_another_child", "scanned_pages"),
+            *("tags", "source", "passages", "unread", "failed", "memories", "waiting", "created_at"),
         )
 
 
-class NewDocument(Input):
-    title = Text(max_length=200, required=False, allow_blank=True)
-    text = Text()
-    dated = serializers.DateField(required=False, allow_null=True)
-    require_date = serializers.BooleanField(default=False)
+class AddedDocumentOutput(DocumentOutput):
+    is_new = serializers.BooleanField(help_text="False if the child already had it, and nothing was added.")
+
+    class Meta(DocumentOutput.Meta):
+        fields = (*DocumentOutput.Meta.fields, "is_new")
+
+
+class DocumentDetails(Input):
+    server_managed = frozenset(DocumentOutput.Meta.fields)
+
+    title = Label(max_length=MAX_TITLE_LENGTH, help_text="By default, the file's name.")
+    dated = serializers.DateField(required=False, allow_null=True, help_text="By default, read from the document.")
+    require_date = serializers.BooleanField(
+        default=False, help_text="If no date is given or found, answer 400 instead of storing it undated."
+    )
+
+    def validate_dated(self, dated: date | None) -> date | None:
+        if dated and dated < EARLIEST:
+            raise serializers.ValidationError("This is before 1970.")
+        return dated
+
+
+class NewDocument(DocumentDetails):
+    text = Text(max_length=MAX_CHARACTERS, trim_whitespace=False)
+
+
+class NewUpload(DocumentDetails):
+    file = serializers.FileField(allow_empty_file=True, help_text="PDF, DOCX or text, up to 25 MB and 200 pages.")
+
+
+class UploadParser(MultiPartParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        # A body a little over the limit is still taken in: a client that is cut off never sees the reason.
+        if parser_context and int(parser_context["request"].META["CONTENT_LENGTH"]) > 2 * MAX_BYTES:
+            raise TooLarge(files.TOO_LARGE)
+        return super().parse(stream, media_type, parser_context)
 
 
 def described(child: Child) -> QuerySet[Document]:
@@ -51,29 +101,68 @@ def described(child: Child) -> QuerySet[Document]:
     )
 
 
+def accepted(document: Document, is_new: bool) -> Response:
+    shown = DocumentOutput(described(document.child).get(pk=document.pk)).data
+    return Response({**shown, "is_new": is_new}, status=202)
+
+
+@contextmanager
+def faults_in(field: str) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise BadValueError(field, str(error)) from None
+    except files.BusyError:
+        raise Unavailable("Many files are being opened just now. Try again in a moment.") from None
+
+
 class DocumentList(ListModelMixin, Endpoint):
+    queryset = Document.objects.none()
     serializer_class = DocumentOutput
-    parser_classes = (BoundedJSONParser, MultiPartParser)
+    parser_classes = (BoundedJSONParser, UploadParser)
 
     def get_queryset(self) -> QuerySet[Document]:
         return described(self.child).order_by("-created_at", "id")
 
     def get(self, request: Request, **ids: Any) -> Response:
+        """List a child's documents."""
         return self.list(request)
 
+    @extend_schema(
+        request={"application/json": NewDocument, "multipart/form-data": NewUpload},
+        responses={202: AddedDocumentOutput},
+    )
     def post(self, request: Request, **ids: Any) -> Response:
-        child, fields = self.child, self.body(NewDocument)
-        document, is_new = add_document(
-            child, fields["text"], title=fields.get("title", ""), dated=fields.get("dated"), now=self.now
-        )
-        return Response(DocumentOutput(described(child).get(pk=document.pk)).data | {"is_new": is_new}, status=202)
+        """Add a document: a file, or pasted text.
+
+        Its text is kept, and read in the background until `unread` is 0. The file is not kept.
+        """
+        child = self.child
+        is_paste = "file" not in request.data and ("text" in request.data or "multipart" not in request.content_type)
+        fields = self.body(NewDocument if is_paste else NewUpload)
+        child.check_remembered()
+        title = fields.pop("title", "") or ("" if is_paste else PurePosixPath(fields["file"].name).stem)
+        with faults_in("text" if is_paste else "file"):
+            content = fields.pop("text") if is_paste else _opened(fields.pop("file"))
+            return accepted(*add_document(child, content, title=title[:MAX_TITLE_LENGTH], **fields, now=self.now))
+
+
+def _opened(upload: UploadedFile) -> Content:
+    if not connection.in_atomic_block:
+        connection.close()  # A slow file must not hold a connection.
+    return files.read_file(upload, name=upload.name or "")
 
 
 class DocumentDetail(Endpoint):
+    serializer_class = DocumentOutput
+
     def get(self, request: Request, document_id: str, **ids: Any) -> Response:
+        """Show a document, and how far reading it has got."""
         return Response(DocumentOutput(described(self.child).get(pk=document_id)).data)
 
+    @extend_schema(parameters=[ThreadDeletion])
     def delete(self, request: Request, document_id: str, **ids: Any) -> Response:
+        """Delete a document's text for good, with or without the memories that came from it."""
         document, options = self.child.documents.get(pk=document_id), self.query(ThreadDeletion)
         store.forget_thread(document, memories_too=options["memories"], by=self.owner, now=self.now)
         return Response(status=204)

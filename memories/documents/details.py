@@ -1,0 +1,111 @@
+"""What a document says about itself: when it was written, what kind it is and whom it is about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from memories.documents import labels
+from memories.documents.lines import Kind, Line
+from memories.language import dates
+from memories.language.words import any_of, words
+from memories.vocabulary import ContentType
+
+OPENING, CLOSING = 60, 15  # lines
+EARLIEST = date(1970, 1, 1)
+
+# What may stand before a document's own date, the most telling first. Nothing else may: most dates in a report are not its own.
+_DATE_LEADS = tuple(
+    re.compile(rf"(?:{lead})(?: on)?", re.I)
+    for lead in (
+        r"date (?:of )?(?:this |latest )?amend\w+(?: final)?(?: ehc)?(?: plan)?|(?:plan )?amended",
+        r"date (?:of )?(?:this |the )?(?:final |draft |proposed )?(?:ehcp?|(?:ehc )?plan|idp|csp|statement|report|letter|issue|issued|meeting)"
+        r"(?: issued| written)?|(?:report|letter|issue|meeting|plan) date|(?:date )?typed|(?:date )?(?:written|issued)"
+        r"|(?:this )?(?:(?:amended|final|draft|ehcp?) )*(?:ehcp|plan|report|letter)(?: (?:is|was))? (?:dated|issued|written|finalised)"
+        r"|(?:[\w ]{0,40} )?(?:meeting|review|minutes)(?<!last meeting)(?<!last review)(?<!previous meeting) held",
+        r"dated?|(?:\w+day)?",
+        r"(?:date of )?(?:clinic|assessment|appointment|visit|review meeting|annual review)(?: date)?|date seen|seen"
+        r"|(?:[\w' -]{0,60} )?(?:report|minutes|letter)|i (?:saw|reviewed|assessed) [\w' -]{2,60}",
+    )
+)
+_OTHER_NUMERIC = re.compile(r"\b(?:(\d\d?)[.-](\d\d?)[.-](\d{4}|\d\d)|(\d{4})-(\d\d)-(\d\d))\b")
+_SHORT_MONTH = re.compile(r"\b(\d\d?)-([A-Za-z]{3})-(\d{4})\b")
+
+_KINDS = (
+    (ContentType.MEETING, any_of(r"minutes(?<!\d minutes), meeting (?:notes|record|held), (?:notes|record) of (?:\w+ ){0,3}meeting, ^present")),
+    (ContentType.LETTER, any_of(r"^dear, letter")),
+    (ContentType.REFERENCE, any_of(r"guide, guidance, leaflet, fact ?sheet, information (?:sheet|for), policy, handbook, passport, one.page profile$")),
+    (ContentType.REPORT, any_of(r"report, advice, assessment(?<!needs assessment)")),
+    (ContentType.PLAN, any_of(r"plan, ehcp?, idp, csp, iep, statement of, ^section [a-k]")),
+    (ContentType.MEETING, any_of(r"meeting, annual review")),
+)  # fmt: skip
+
+# A name is told from "Attendance" or "Homework" by doing what only a child does.
+_SUBJECT = re.compile(
+    r"(?<![\w'-])(?P<title>(?:Dr|Mrs?|Ms|Miss|brother|sister|cousin|friend|mother|father),? )?(?P<name>[A-ZÀ-Þ][a-zà-ÿ]+)(?: [A-Z][\w'-]+)? "
+    r"(?:(?:has|was) (?:a diagnosis|(?:been )?diagnosed|born|autism|ADHD|dyslexia|epilepsy|an EHC)|is (?:an? \d|(?:in|a) Year|autistic)"
+    r"|(?:currently )?(?:attends|loves|likes|enjoys|hates|dislikes|finds|struggles|wears|will receive))\b"
+)
+_NOT_A_CHILD = frozenset(
+    words("he she they it who also and child pupil student patient person mum dad mother father parent school class everyone "
+          "nobody son daughter still now often really currently staff family teacher panel council authority")
+)  # fmt: skip
+
+
+def date_of(lines: Sequence[Line], *, title: str, today: date) -> date | None:
+    """Numeric dates are read day first, as in all UK paperwork."""
+    ends = [*lines[:OPENING], *lines[OPENING:][-CLOSING:]]
+    texts = [*(line.text for line in ends if line.kind in (Kind.PARAGRAPH, Kind.FIELD)), title]
+    found = [
+        (rank, at, day)
+        for at, text in enumerate(texts)
+        for rank, day in _dates_in(text[:200])
+        if EARLIEST <= day <= today
+    ]
+    return min(found)[2] if found else None
+
+
+def _dates_in(text: str) -> Iterator[tuple[int, date]]:
+    text = _SHORT_MONTH.sub(r"\1 \2 \3", text)
+    text = _OTHER_NUMERIC.sub(lambda n: f"{n[1]}/{n[2]}/{n[3]}" if n[1] else f"{n[6]}/{n[5]}/{n[4]}", text)
+    start = 0
+    for written in dates.WRITTEN.finditer(text):
+        lead = re.sub(r"\w+day,? (?:the )?$", "", text[start : written.start()]).strip(" :,.-(")
+        start = written.end()
+        is_alone = not text[start:].strip(" .") and not written.start() > len("Wednesday, the ")
+        if written["year"] or written["season"] or not (lead or is_alone):
+            continue
+        for day, _ in dates.periods(written[0]):
+            yield from ((rank, day) for rank, pattern in enumerate(_DATE_LEADS) if pattern.fullmatch(lead))
+
+
+def content_type_of(lines: Sequence[Line], *, title: str) -> ContentType:
+    """By the title if that tells, or else by the first short line that does."""
+    opening = [line.text[:60] for line in lines[:25]]
+    titles = [
+        text for text, line in zip(opening, lines, strict=False) if len(line.text) < 80 and not line.text.endswith(".")
+    ]
+    salutations = [text for text in opening if text.startswith("Dear ")]
+    for text in (title, *salutations, *titles, *opening[:1]):
+        if kind := next((kind for kind, sign in _KINDS if sign.search(text)), None):
+            return kind
+    return ContentType.NOTE
+
+
+def names_another_child(lines: Sequence[Line], *, child: str) -> bool:
+    """Whether the document is about someone with another first name. A mention of a brother does not make it his."""
+    own = words(child)[:1]
+    fields = [words(line.value) for line in lines[:OPENING] if _is_name_field(line)]
+    if not own or any(own[0] in name for name in fields):
+        return False
+    text = "\n".join(line.text for line in lines)
+    mentions = Counter(words(text.replace("'s", "")))
+    subjects = Counter(words(found["name"])[0] for found in _SUBJECT.finditer(text) if not found["title"])
+    others = {*subjects, *(word for name in fields for word in name[:2])} - _NOT_A_CHILD - {*words(child)}
+    return any(mentions[name] > 2 * mentions[own[0]] for name in others)
+
+
+def _is_name_field(line: Line) -> bool:
+    is_name = re.match(r"[A-ZÀ-Þ][\w'-]+(?:,? [A-ZÀ-Þ][\w'-]+){0,3}(?:$|,| \(| -)", line.value)
+    is_subject_line = line.label.lower() == "re" and not re.search(r"birth|D\.?O\.?B", line.value, re.I)
+    return bool(is_name and labels.CHILDS_NAME.fullmatch(line.label)) and not is_subject_line

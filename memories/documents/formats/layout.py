@@ -1,0 +1,207 @@
+"""A PDF holds only words and where they stand. This finds its paragraphs and rows again."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from memories.documents.blocks import Block
+from memories.documents.formats.wrapping import MARKER, continues, joined
+
+# All of these are multiples of the size of the type.
+COLUMN_GAP = 1.8
+WIDEST_LEADING = 2.4
+PARAGRAPH_GAP = 0.2  # beyond the usual distance between lines
+SPACE = 0.3
+HEADING_SIZE = 1.1
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def holds(self, other: "Box") -> bool:
+        across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left <= across < self.right and self.top <= down < self.bottom
+
+    def surrounds(self, other: "Box") -> bool:
+        return self.holds(other) and self.right - self.left > other.right - other.left
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    size: float
+    is_bold: bool
+
+
+class Grid(NamedTuple):
+    box: Box
+    rows: list[list[Box | None]]  # None where a merged cell covers the place
+
+
+class Sheet(NamedTuple):
+    number: int
+    box: Box
+    words: list[Word]
+    grids: list[Grid]
+
+
+Line = list[Word]
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    lines: list[Line] = []
+    for word in sorted(words, key=lambda word: word.box.top + word.box.bottom):
+        if lines and word.box.top + word.box.bottom < 2 * lines[-1][0].box.bottom:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return [sorted(line, key=lambda word: word.box.left) for line in lines]
+
+
+def blocks_of(sheets: list[Sheet]) -> list[Block]:
+    sizes = Counter(word.size for sheet in sheets for word in sheet.words)
+    if not sizes:
+        return []
+    flow = _Flow(_Type(sizes.most_common(1)[0][0], _usual_leading(sheets)))
+    for sheet in sheets:
+        flow.add(sheet.words, sheet.grids, page=sheet.number, right=_right_edge(sheet))
+    return flow.blocks
+
+
+def _right_edge(sheet: Sheet) -> float:
+    """Where lines must end. On a page with no full line, the right margin is taken to match the left."""
+    left = min((word.box.left for word in sheet.words), default=0) - sheet.box.left
+    longest = max((word.box.right for word in sheet.words), default=0)
+    mirrored = sheet.box.right - left
+    return longest if longest > mirrored * 0.8 else mirrored
+
+
+def _usual_leading(sheets: list[Sheet]) -> float:
+    """The distance between lines that are plainly of one sentence, as a multiple of the size of their type."""
+    distances = Counter(
+        round((line[0].box.bottom - before[0].box.bottom) / (line[0].size or 1), 1)
+        for sheet in sheets
+        for before, line in pairwise(lines_of(sheet.words))
+        if line[0].text[0].islower()
+    )
+    return min(distances.most_common(1)[0][0], WIDEST_LEADING) if distances else 1.3
+
+
+class _Type(NamedTuple):
+    """How the body text is set."""
+
+    size: float
+    leading: float
+
+    def stands_out(self, words: list[Word]) -> bool:
+        return all(word.is_bold or word.size > self.size * HEADING_SIZE for word in words if word.text[0].isalpha())
+
+    def are_close(self, before: Line, line: Line) -> bool:
+        return line[-1].box.bottom - before[-1].box.bottom <= (self.leading + PARAGRAPH_GAP) * line[-1].size
+
+
+@dataclass
+class _Tail:
+    """The last line that was added to a flow."""
+
+    line: Line
+    page: int
+    right: float
+    columns: list[float]  # where each cell of its block starts
+
+
+class _Flow:
+    """The blocks of a document, or of one cell."""
+
+    def __init__(self, body: _Type) -> None:
+        self.body = body
+        self.blocks: list[Block] = []
+        self.tail: _Tail | None = None
+
+    def add(self, words: list[Word], grids: list[Grid], *, page: int, right: float) -> None:
+        outer = [grid for grid in grids if not any(other.box.surrounds(grid.box) for other in grids)]
+        loose = [word for word in words if not any(grid.box.holds(word.box) for grid in outer)]
+        parts: list[Grid | Line] = [*outer, *lines_of(loose)]
+        for part in sorted(parts, key=lambda part: (part.box if isinstance(part, Grid) else part[0].box).top):
+            if isinstance(part, Grid):
+                self.blocks += self._rows(part, words, [grid for grid in grids if grid not in outer], page)
+                self.tail = None
+            else:
+                self._add_line(part, page, right)
+
+    def _rows(self, grid: Grid, words: list[Word], inner: list[Grid], page: int) -> Iterator[Block]:
+        for row in grid.rows:
+            cells = [self._cell(box, words, inner, page) if box else [] for box in row]
+            inside = [block for cell in cells for block in cell]
+            if row[0] and not any(row[1:]):
+                yield from inside
+            elif inside:
+                texts = ["\n".join(block.text for block in cell) for cell in cells]
+                yield Block(texts, page, all(block.emphasised for block in inside))
+
+    def _cell(self, box: Box, words: list[Word], grids: list[Grid], page: int) -> list[Block]:
+        inside = [word for word in words if box.holds(word.box)]
+        padding = min((word.box.left - box.left for word in inside), default=0)
+        flow = _Flow(self.body)
+        flow.add(inside, [grid for grid in grids if box.holds(grid.box)], page=page, right=box.right - padding)
+        return flow.blocks
+
+    def _add_line(self, line: Line, page: int, right: float) -> None:
+        pieces = _pieces(line)
+        tail, self.tail = self.tail, _Tail(line, page, right, [piece[0].box.left for piece in pieces])
+        if tail and (places := self._places(tail, pieces, page)):
+            cells = self.blocks[-1].cells
+            for place, piece in zip(places, pieces, strict=True):
+                cells[place] = joined(cells[place], _text(piece))
+            self.tail.columns = tail.columns
+        else:
+            self.blocks.append(Block([_text(piece) for piece in pieces], page, self.body.stands_out(line)))
+
+    def _places(self, tail: _Tail, pieces: list[Line], page: int) -> list[int]:
+        """Which cell of the last block each piece of a line goes on with. Empty if the line starts a block."""
+        line, before = [word for piece in pieces for word in piece], _text(tail.line)
+        if page == tail.page and not self.body.are_close(tail.line, line):
+            return []
+        if len(tail.columns) > 1:
+            return _places_in_row(tail, pieces)
+        if len(pieces) > 1 or (page != tail.page and before[-1] in ".?!:"):
+            return []
+        if self.body.stands_out(tail.line) != self.body.stands_out(line) and not line[0].text[0].islower():
+            return []
+        first = line[0]
+        was_full = tail.line[-1].box.right + SPACE * first.size + first.box.right - first.box.left > tail.right
+        return [0] if continues(before, _text(line), was_full=was_full) else []
+
+
+def _places_in_row(tail: _Tail, pieces: list[Line]) -> list[int]:
+    """For columns with no rules between them: a table without borders, or a page set in two columns."""
+    places = [
+        place
+        for piece in pieces
+        for place, left in enumerate(tail.columns)
+        if abs(left - piece[0].box.left) < piece[0].size / 2
+    ]
+    if len(places) != len(pieces):
+        return []
+    return places if places[0] or any(piece[0].text[0].islower() for piece in pieces) else []
+
+
+def _pieces(line: Line) -> list[Line]:
+    """The line, cut at gaps too wide to be spaces. In a justified line every space is wide, and none is a gap."""
+    gaps = [word.box.left - before.box.right for before, word in pairwise(line)]
+    spaces = sorted(gaps)[len(gaps) // 2] if len(gaps) > 4 else 0
+    pieces = [line[:1]]
+    for gap, word in zip(gaps, line[1:], strict=True):
+        if gap > max(COLUMN_GAP * word.size, 2 * spaces) and not MARKER.fullmatch(_text(pieces[-1])):
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
+def _text(line: Line) -> str:
+    return " ".join(word.text for word in line)

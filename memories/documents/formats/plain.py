@@ -1,0 +1,77 @@
+"""Text, typed, pasted or saved. Tabs or bars divide the cells of a row."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from memories.documents.blocks import Block, Content, UnreadableError, check_length
+from memories.documents.formats.wrapping import MARKER, continues, joined
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Notepad and Word offer in the UK
+WRAPPED_BETWEEN = range(40, 140)  # characters
+RAGGED = 0.85  # text copied from a PDF was wrapped by width, so its full lines differ in length
+
+_RULE = re.compile(r"[-=_*|:+ ]{3,}")
+_PAGE_NUMBER = re.compile(r"page \d+(?: of \d+)?|\d+ ?\| ?p ?a ?g ?e|- \d+ -", re.I)
+
+
+def read(data: bytes) -> Content:
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise UnreadableError("This is not plain text, or is in an encoding that cannot be read. Save it as UTF-8.")
+    return read_text(text)
+
+
+def read_text(text: str) -> Content:
+    check_length(characters=len(text), lines=0)
+    lines = [line for line in text.splitlines() if not _is_furniture(line.strip())]
+    check_length(characters=0, lines=sum(map(bool, lines)))
+    width = _wrapped_at(lines)
+    paragraphs: list[str] = []
+    before = ""
+    for line in map(_tabbed, lines):
+        if line and before and "\t" not in before + line and _runs_on(before, line, width):
+            paragraphs[-1] = joined(paragraphs[-1], line)
+        elif line:
+            paragraphs.append(line)
+        before = line
+    return Content([_block(paragraph) for paragraph in paragraphs])
+
+
+def _is_furniture(line: str) -> bool:
+    return bool(_RULE.fullmatch(line) or _PAGE_NUMBER.fullmatch(line))
+
+
+def _tabbed(line: str) -> str:
+    """The line with a tab between its cells, and nowhere else."""
+    bare = line.strip()
+    if bare.startswith("|") and bare.endswith("|"):
+        return bare[1:-1].replace("|", "\t")
+    marker = MARKER.match(bare)
+    if marker and "\t" not in bare[marker.end() :]:
+        return bare.replace("\t", " ")
+    return line.strip(" ") if "\t" in bare else bare
+
+
+def _wrapped_at(lines: list[str]) -> int | None:
+    """The length of a full line, if lines were broken to fit: some then stop in the middle of a sentence."""
+    prose = [line.strip() for line in lines if "\t" not in line.strip() and not line.startswith("|")]
+    broken = sorted(
+        len(line)
+        for line, after in zip(prose, prose[1:], strict=False)
+        if len(line) in WRAPPED_BETWEEN and after[:1].islower() and not MARKER.match(after) and line[-1] not in ".?!:"
+    )
+    overlong = sum(len(line) >= WRAPPED_BETWEEN.stop for line in prose)
+    return broken[len(broken) // 2] if len(broken) > overlong else None
+
+
+def _runs_on(before: str, line: str, width: int | None) -> bool:
+    needed = len(before) + 1 + len(line.split()[0])
+    slack = 1 if before[-1] in ".?!" else RAGGED
+    return continues(before, line, was_full=width is not None and needed > width * slack)
+
+
+def _block(paragraph: str) -> Block:
+    markdown_heading = re.match(r"#{1,6} ", paragraph)
+    text = paragraph[markdown_heading.end() :] if markdown_heading else paragraph
+    return Block(text.replace("**", "").split("\t"), emphasised=bool(markdown_heading))

@@ -1,0 +1,35 @@
+"""Tells a line that ran out of room from one that its writer ended."""
+
+import re
+
+from memories.documents.blocks import BULLET
+
+# Word's bullets reach a PDF as private characters of the Symbol and Wingdings fonts.
+MARKER = re.compile(
+    r"(?:[•◦▪■●‣·➢✓\ue000-\uf8ff]\s*|(?:[-–*o]|\d\d?(?:\.\d\d?)*[.)]|\d\d?\.\d\d?(?=\s+[A-Z])|\(?[a-z]\)|\(\d\d?\))(?:\s+|$))"
+)
+_FIELD = re.compile(r"[A-Z][\w'’/ -]{1,30}:(?:\s|$)")
+_UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|for|with|in|at|by|from|on|is|has|Dr|Mrs?|Ms|Miss))$")
+
+
+def continues(before: str, line: str, *, was_full: bool) -> bool:
+    """`was_full` says that the first word of `line` would not have fitted after `before`."""
+    if MARKER.match(line):
+        # "... is in Year" and then "4. She ..."
+        return was_full and line[0].isdigit() and before.split()[-1] in ("Year", "Stage", "level", "aged", "is", "of")
+    if was_full:
+        return not _FIELD.match(line) or bool(_UNFINISHED.search(before[-9:]))
+    return line[0].islower() and bool(_UNFINISHED.search(before[-9:]))
+
+
+def joined(before: str, line: str) -> str:
+    """A hyphen at the end of a line is kept: word processors break lines at "one-to-one", and rarely inside a word."""
+    if before.endswith("\xad") or re.search(r"\w-$", before[-2:]):
+        return before + line
+    return f"{before} {line}"
+
+
+def bulleted(text: str) -> str:
+    """With one kind of marker for every list, since Word keeps a list's numbers out of its text."""
+    marker = MARKER.match(text)
+    return BULLET + text[marker.end() :] if marker else text

@@ -1,0 +1,169 @@
+"""What follows from several memories together. It is worked out on each read, so it vanishes with any of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from itertools import groupby
+from uuid import UUID
+
+from children.models import Child
+from memories import classifying, policy, timeline
+from memories.language import cues, lexicon, reading
+from memories.language.dates import local_day, without_dates
+from memories.language.reading import Reading
+from memories.language.words import term_set
+from memories.models import Memory
+from memories.vocabulary import Category, MemoryType, Status
+
+TIME_TO_ACT_ON_ADVICE = timedelta(days=90)
+MOST_ADVICE_LISTED = 5
+
+_PROPER_NAME = re.compile(r"(?<=\s)[A-ZÀ-Þ][\w'’.-]*(?: (?:(?:of|the|and|y) )?[A-ZÀ-Þ][\w'’.-]*)*")
+_PER = re.compile(
+    r"\b(?:an?|per|each|every) (day|week|fortnight|month|term|year)|\b(dai|week|fortnight|month|term)ly", re.I
+)
+
+
+class Kind(StrEnum):
+    SUPPORT_GAP = "support_gap"
+    STAFF_BEFORE_MOVE = "staff_before_move"
+    RECOMMENDED_NOT_IN_PLACE = "recommended_not_in_place"
+    SCHOOL_JOURNEY = "school_journey"
+
+
+@dataclass(frozen=True)
+class Insight:
+    kind: Kind
+    text: str
+    memory_ids: list[UUID]
+
+    @property
+    def memory_type(self) -> MemoryType:
+        return MemoryType.NARRATIVE if self.kind is Kind.SCHOOL_JOURNEY else MemoryType.INSIGHT
+
+
+def insights_for(child: Child, *, now: datetime) -> list[Insight]:
+    if not child.is_remembered:
+        return []
+    categories = (Category.EHCP, Category.PROVISION, Category.SCHOOL, Category.PROFESSIONAL)
+    active = list(
+        child.memories.active()
+        .filter(category__in=categories)
+        .defer("embedding")
+        .order_by("-confirmed_at", "created_at")
+    )
+    support = {memory: _read(memory) for memory in active if memory.category in (Category.EHCP, Category.PROVISION)}
+    return [
+        *_support_gaps(support),
+        *_staff_before_move(child, active),
+        *_advice_not_taken(support, now=now),
+        *_school_journey(child),
+    ]
+
+
+def _support_gaps(support: dict[Memory, Reading]) -> Iterator[Insight]:
+    given = {memory: read for memory, read in support.items() if not read.on_paper and not read.pending}
+    for promise, promised in support.items():
+        if not (promised.on_paper and promised.holds and (subject := _kinds_of_support(promise, promised))):
+            continue
+        # Only the latest word on that support counts, and not what was so before a plan that came long after.
+        latest = next((memory for memory, read in given.items() if _kinds_of_support(memory, read) == subject), None)
+        if latest is None or (latest.stale_at and latest.stale_at < promise.confirmed_at):
+            continue
+        if given[latest].ended or _is_less(latest.fact, given[latest], than=promise.fact, promised=promised):
+            text = f"The support given seems to be less than the plan says. {_sentences(promise, latest)}"
+            yield Insight(Kind.SUPPORT_GAP, text, [promise.pk, latest.pk])
+
+
+def _kinds_of_support(memory: Memory, read: Reading) -> frozenset[str]:
+    """The therapies that it names, or one-to-one help if that is all it names. "By a TA" only says who gives it."""
+    if therapies := read.topic.intersection(lexicon.THERAPIES) - {"one_to_one"}:
+        return therapies
+    is_help = "support_hours" in classifying.subjects(memory.fact, Category(memory.category))
+    return frozenset({"one_to_one"} if is_help or read.gist == {"one_to_one"} else ())
+
+
+def _is_less(fact: str, given: Reading, *, than: str, promised: Reading) -> bool:
+    """Five hours a day is not less than twenty a week: lengths are compared only over the same period."""
+    periods = [
+        {(found[1] or found[2]).lower().replace("dai", "day") for found in _PER.finditer(text)} for text in (fact, than)
+    ]
+    lengths, gaps = (_minutes(given), _minutes(promised)), (_amount(given, "frequency"), _amount(promised, "frequency"))
+    if lengths[0] is not None and lengths[1] is not None:
+        if gaps[0] and gaps[1]:
+            return lengths[0] / gaps[0] < lengths[1] / gaps[1]
+        return (periods[0] or {"week"}) == (periods[1] or {"week"}) and not any(gaps) and lengths[0] < lengths[1]
+    return bool(gaps[0] and gaps[1] and gaps[0] > gaps[1])
+
+
+def _minutes(read: Reading) -> float | None:
+    hours, minutes = _amount(read, "hours"), _amount(read, "minutes")
+    return None if hours is None and minutes is None else (hours or 0) * 60 + (minutes or 0)
+
+
+def _amount(read: Reading, unit: str) -> float | None:
+    values = read.amounts.get(unit, frozenset())
+    return float(*values) if len(values) == 1 else None
+
+
+def _staff_before_move(child: Child, active: Sequence[Memory]) -> Iterator[Insight]:
+    moved_at = child.changed_school_at
+    school = next((memory for memory in active if _school_in(memory)), None)
+    if moved_at is None or school is None or school.confirmed_at < moved_at:
+        return
+    for memory in active:
+        is_staff = policy.SCHOOL_STAFF & classifying.subjects(memory.fact, Category(memory.category))
+        if is_staff and memory.confirmed_at < moved_at:
+            text = f"“{memory.fact}” is from before the change of school, so it may be someone else now."
+            yield Insight(Kind.STAFF_BEFORE_MOVE, text, [memory.pk, school.pk])
+
+
+def _advice_not_taken(support: dict[Memory, Reading], *, now: datetime) -> Iterator[Insight]:
+    """Once a recommended thing is said to be in place, that replaces the recommendation."""
+    waiting = [
+        memory
+        for memory, read in support.items()
+        if read.pending and cues.RECOMMENDED.search(memory.fact) and now - memory.confirmed_at > TIME_TO_ACT_ON_ADVICE
+    ][:MOST_ADVICE_LISTED]
+    if waiting:
+        text = (
+            f"Nothing says yet that this advice was followed, and it is over three months old. {_sentences(*waiting)}"
+        )
+        yield Insight(Kind.RECOMMENDED_NOT_IN_PLACE, text, [memory.pk for memory in waiting])
+
+
+def _school_journey(child: Child) -> Iterator[Insight]:
+    steps = timeline.steps_of(child).filter(memory__category=Category.SCHOOL).reverse()
+    stays: list[tuple[frozenset[str], Memory, datetime]] = []
+    for school, run in groupby(
+        (step for step in steps if _school_in(step.memory)), lambda step: _school_in(step.memory)
+    ):
+        first = next(run)
+        if not (stays and (school <= stays[-1][0] or stays[-1][0] <= school)):  # the same school, more fully named
+            stays.append((school, first.memory, first.happened_at))
+    if len(stays) > 1:
+        told = ", then ".join(f"{_name_in(memory, school)} (by {local_day(at):%B %Y})" for school, memory, at in stays)
+        cited = list(dict.fromkeys(memory.pk for _, memory, _ in stays))
+        yield Insight(Kind.SCHOOL_JOURNEY, f"{child.name}’s school journey so far: {told}.", cited)
+
+
+def _school_in(memory: Memory) -> frozenset[str]:
+    """The words that tell apart the school that this says is attended, if it says that one is."""
+    if memory.category != Category.SCHOOL or not (read := _read(memory)).holds or read.on_paper:
+        return frozenset()
+    return read.values.get("school", frozenset())
+
+
+def _name_in(memory: Memory, school: frozenset[str]) -> str:
+    names = (name for name in _PROPER_NAME.findall(without_dates(memory.fact)) if school & term_set(name))
+    return next(names, f"“{memory.fact}”").rstrip(".")
+
+
+def _read(memory: Memory) -> Reading:
+    return reading.read(memory.fact, Category(memory.category), pending=memory.status == Status.PENDING)
+
+
+def _sentences(*memories: Memory) -> str:
+    return " ".join(f"{memory.fact.removesuffix('.')}." for memory in memories)
