@@ -6,6 +6,7 @@ from datetime import datetime
 from memories.extraction.types import Finding
 from memories.language import cues, dates, lexicon
 from memories.language.amounts import split_amounts
+from memories.language.standing import is_upcoming
 from memories.language.states import plan_stage
 from memories.language.subjects import person, values
 from memories.language.words import any_of, plain, term_set, terms
@@ -95,7 +96,7 @@ _OVERVIEW = any_of("overall, generally, in general, in summary, progress, has al
 def describe(text: str, *, said_at: datetime, category: Category | None = None) -> Finding:
     """A fact that someone wrote themselves. Its wording is kept; all else is inferred."""
     category = category or infer_category(text)
-    pending = cues.is_pending(plain(text), category)
+    pending = cues.is_pending(plain(text), category) or is_upcoming(text, category, said_at)
     ended = not pending and cues.is_ended(plain(text), category)
     return Finding(
         fact=text,
@@ -130,7 +131,11 @@ def infer_category(fact: str) -> Category:
         (Category.PREFERENCE, _LIKING.search(fact)),
         (Category.PROVISION, _SUPPORT.search(fact)),
         (Category.PROFESSIONAL, is_post and re.search(r"\b(?:sees?|under|referred|has an?|waiting)\b", fact, re.I)),
-        (Category.HISTORY, dates.event_date(fact)),
+        (Category.PROFESSIONAL, re.match(r"(?:Is under|Sees) ", fact)),
+        (Category.PROVISION, re.match("Has ", fact) and re.search(r"\b(?:weekly|monthly|a week|\w+days)\b", fact)),
+        (Category.PROVISION, cues.AWAITED.search(fact) or re.match(r"No longer (?:uses|takes|wears) ", fact)),
+        (Category.SCHOOL, re.match(r"(?:Is )?(?:[Ss]tudies|[Ss]tudying|[Rr]esitting|No longer attends) ", fact)),
+        (Category.HISTORY, re.search(rf"\b(?:in|on) (?:\d+ )?(?:{dates.MONTH}|\d{{4}})\b", fact, re.I)),
         (Category.PROVISION, re.match(r"Has an? ", fact)),
     )
     return next((category for category, sign in signs if sign), Category.BEHAVIOUR)
@@ -142,6 +147,12 @@ def refiled(fact: str, category: Category) -> Category:
         return category
     if _ATTENDS.match(fact) and values(fact, Category.SCHOOL).keys() & {"school", "year_group"}:
         return Category.SCHOOL
+    if (
+        re.match(r"(?:Has|Is) ", fact)
+        and len(said := terms(fact)) == 1
+        and said[0] in lexicon.CONDITIONS.keys() - {"anxiety"}
+    ):
+        return Category.DIAGNOSIS
     if _PLAN_NEWS.search(fact) and plan_stage(fact):
         return Category.EHCP
     if (

@@ -130,13 +130,17 @@ def _only_suspects(finding: Finding, new: Reading, old: Reading) -> bool:
 def _says_no_more(new: Reading, old: Reading) -> bool:
     """Whether the memory already holds all that the new fact says."""
     standing = [(r.pending, r.ended or r.bygone, r.negated, r.refused, r.on_paper) for r in (new, old)]
-    if standing[0] != standing[1] or not related(new, old) or disagreements(new, old):
+    if standing[0] != standing[1] or disagreements(new, old):
         return False
     if new.feeling != old.feeling and (new.feeling or old.feeling == "dislike" or new.category is not old.category):
         return False
     if any(not amount <= old.amounts.get(kind, frozenset()) for kind, amount in new.amounts.items()):
         return False
     if new.period and not (old.period and new.period[0] <= old.period[0] and old.period[1] <= new.period[1]):
+        return False
+    if "school" in old.values and new.gist - _SAID_BY_VALUE == old.values["school"]:
+        return True  # just the school's name, wherever it was filed
+    if not related(new, old):
         return False
     if new.topic == old.topic:
         bare = new.category is Category.BEHAVIOUR and len(new.topic) < 2 and new.amounts != old.amounts

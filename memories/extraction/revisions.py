@@ -19,6 +19,7 @@ from memories.language.words import plain, term_set
 from memories.vocabulary import Category, ContentType
 
 CONFIDENCE = 0.8
+AMBIGUOUS = 0.5
 TRUSTED = 0.6  # a proposal of the tagger's that is this sure needs no second
 
 
@@ -49,10 +50,14 @@ def _revised(earlier: list[_Earlier], window: Window, number: int) -> Iterator[t
     endings = list(endings_in(message)) if window.known else []
     amends = window.content_type is ContentType.CONVERSATION and may_amend(message)
     just_said = plain(" ".join(turn.text[-1000:] for turn in window.turns[max(0, number - 2) : number]))
-    for old in earlier:
+    changes = {old: amends and amended(plain(old.fact), old.category, message, just_said=just_said) for old in earlier}
+    quotes = [change.quote for change in changes.values() if change]
+    for old, change in changes.items():
         replaces = () if old.index is None else (old.index,)
-        if amends and (change := amended(plain(old.fact), old.category, message, just_said=just_said)):
-            yield old, Proposal(change.fact, old.category, change.quote, CONFIDENCE, turn=number, replaces=replaces)
+        if change:
+            # "It's now 25 hours" could be said of either of two facts, and then the parent is asked.
+            confidence = CONFIDENCE if quotes.count(change.quote) == 1 else AMBIGUOUS
+            yield old, Proposal(change.fact, old.category, change.quote, confidence, turn=number, replaces=replaces)
         elif replaces and (quote := _ended_by(endings, old)) and (wording := _opposite(old)):
             yield old, Proposal(wording, old.category, quote, CONFIDENCE, "ended", number, replaces=replaces)
 

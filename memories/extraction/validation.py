@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import chain
 from uuid import UUID
@@ -13,12 +14,13 @@ from memories.extraction.types import Finding, Known, Person, Proposal, Rejectio
 from memories.language import attribution, cues, dates, lexicon, privacy
 from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.standing import standing_of
-from memories.language.support import Support, is_supposed, question_in, support_for
+from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
 from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
 MAX_FACT_LENGTH = 200
 MAX_QUOTE_LENGTH = 1000
+ONE_SITTING = timedelta(hours=2)
 SURE = 0.6
 PLAUSIBLE = 0.4
 
@@ -66,8 +68,10 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
 def _one_diagnosis_each(proposal: Proposal) -> list[Proposal]:
     """Split "Has autism and ADHD", so that one diagnosis can be withdrawn or forgotten without the other."""
     listed = _LIST.fullmatch(proposal.fact) if isinstance(proposal.fact, str) else None
-    parts = re.split(r",? and |, ", listed["items"]) if listed else []
-    if not listed or not all(len(lexicon.CONDITIONS.keys() & term_set(part)) == 1 for part in parts):
+    if not listed or cues.NEGATED.search(listed["items"]) or cues.SUSPECTED.search(listed["items"]):
+        return [proposal]
+    parts = re.split(r",? and |, ", listed["items"])
+    if not all(len(lexicon.CONDITIONS.keys() & term_set(part)) == 1 for part in parts):
         return [proposal]
     return [replace(proposal, fact=f"{listed['opening']} {part}") for part in parts]
 
@@ -93,6 +97,11 @@ class _Source:
         for turn in sorted(self.passages, key=lambda turn: turn != self.turn_of(proposal)):
             if self.window.turns[turn].unread:
                 yield from ((turn, quote) for quote in self.passages[turn].find(proposal.quote))
+
+    def parent_before(self, turn: int) -> str:
+        earlier = [self.window.turns[i] for i in (turn - 2, turn - 1) if i in self.passages]
+        just_now = earlier and self.window.turns[turn].said_at - earlier[-1].said_at < ONE_SITTING
+        return earlier[-1].text if just_now and self.window.content_type is ContentType.CONVERSATION else ""
 
     def question_before(self, turn: int) -> str:
         asked = self.window.turns[turn - 1]
@@ -136,6 +145,8 @@ def _statement(text: object) -> str:
         raise _RefusedError(Refusal.INSTRUCTION)
     if _CHAT.search(re.sub(r'"[^"]*"|\bOur Lady|\bMy \w+ Plan', "", plain(fact))):
         raise _RefusedError(Refusal.NOT_A_STATEMENT)
+    if is_fragment(fact):
+        raise _RefusedError(Refusal.NOT_A_STATEMENT)
     return fact if fact[1:2].isupper() else fact[0].upper() + fact[1:]
 
 
@@ -143,7 +154,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     window, said = source.window, source.window.turns[turn]
     if _ORDER.search(quote.lead_in[-60:] + quote.text):
         raise _RefusedError(Refusal.INSTRUCTION)
-    sibling, fact = _owner(proposal, fact, quote, window)
+    sibling, fact = _owner(proposal, fact, quote, window, earlier=source.parent_before(turn))
     replaced = [] if sibling else [window.known[i] for i in _indexes(proposal.replaces, len(window.known))]
     # "That has stopped" may be worded from the memory that it ends.
     context = source.context.union(*(term_set(memory.fact) for memory in replaced))
@@ -155,7 +166,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
         raise _RefusedError(Refusal.PRIVATE_DETAIL)
 
     heading = None if window.content_type is ContentType.CONVERSATION else said.heading
-    standing = standing_of(fact, category, proposal.status, quote, heading=heading)
+    standing = standing_of(fact, category, proposal.status, quote, said_at=said.said_at, heading=heading)
     fact = dates.absolute(standing.fact, said.said_at, quote.text)
     if len(fact) > MAX_FACT_LENGTH:
         raise _RefusedError(Refusal.BAD_TEXT)
@@ -181,13 +192,13 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     )
 
 
-def _owner(proposal: Proposal, fact: str, quote: Quote, window: Window) -> tuple[Person | None, str]:
+def _owner(proposal: Proposal, fact: str, quote: Quote, window: Window, *, earlier: str) -> tuple[Person | None, str]:
     """The sibling on record whose fact this is (None if it is the child's), and the fact without their name."""
     about = str(proposal.about).strip()
     other, fact = attribution.subject_of_fact(fact, window.child, window.siblings)
     if about.lower() not in ("", "child") and not attribution.named(about, [window.child]):
         other = attribution.Other(attribution.named(about, window.siblings))
-    other = other or attribution.subject_of_quote(quote, window.child, window.siblings)
+    other = other or attribution.subject_of_quote(quote, window.child, window.siblings, earlier=earlier)
     if (other and not other.sibling) or attribution.is_parents_own_health(fact, quote):
         raise _RefusedError(Refusal.SOMEONE_ELSE)
     return other.sibling if other else None, fact
@@ -212,7 +223,7 @@ def _without_slips(findings: list[Finding], window: Window) -> list[Finding]:
                 for place, other in kept.items()
                 if other.turn < finding.turn
                 and other.sibling_id == finding.sibling_id
-                and (finding.said_at - other.said_at).days < 1
+                and finding.said_at - other.said_at < ONE_SITTING
             ]
             for slip in reconciling.compare(finding, recent).conflicts:
                 del kept[slip]

@@ -9,6 +9,7 @@ from memories.language.amounts import AMOUNT, FREQUENCY
 from memories.language.dates import FUTURE, MONTH, WRITTEN, tense
 from memories.language.quoting import sentences
 from memories.language.reading import CUE_TERMS, FEELINGS, LOOSE, STANDING, Reading
+from memories.language.states import PLANS
 from memories.language.subjects import YEAR_GROUP
 from memories.language.words import CONTRACTED_NOT, any_of, term_set
 from memories.vocabulary import Category
@@ -53,9 +54,10 @@ _NOT_YET_OR_NOT_SO = any_of(
 )
 _A_PERSON_WENT = any_of("left, retired, maternity, away$, abroad")
 _BESIDE_THE_POINT = STANDING | CUE_TERMS | FEELINGS | LOOSE | term_set("weekly daily whole little fully well")
-_WRONG_ENTRY = re.compile(
-    r"\byou(?:'?ve)? (?:have|got|have got|put|wrote) (?P<thing>[\w' ]{2,40}?) down\b.{0,20}\bwrong", re.I
-)
+_TAKEN_BACK = [
+    re.compile(r"\byou(?:'?ve)? (?:have|got|have got|put|wrote) (?P<thing>[\w' ]{2,40}?) down\b.{0,20}\bwrong", re.I),
+    re.compile(rf"\b(?:jumped the gun|was wrong|my mistake) (?:saying|to say|when i said) {_THING}", re.I),
+]
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Ending:
 
 def endings_in(message: str) -> Iterator[Ending]:
     for sentence in (sentence for sentence in sentences(message) if not sentence.endswith("?")):
-        for found in (found for pattern in (*_ENDINGS, _WRONG_ENTRY) for found in pattern.finditer(sentence)):
+        for found in (found for pattern in (*_ENDINGS, *_TAKEN_BACK) for found in pattern.finditer(sentence)):
             if not _NOT_YET_OR_NOT_SO.search(sentence[max(0, found.start() - 40) : found.end() + 25]):
                 start = sentence.rfind(" ", 0, found.start() + 1) + 1  # "she's off it" is quoted from "she"
                 yield Ending(term_set(found["thing"]), sentence[start : found.end()].strip(",; "))
@@ -123,11 +125,16 @@ _NEW_DATE = re.compile(
 )
 _YEAR = r"(?:year|yr) ?\d\d?|[ps]\d"
 _YEAR_NOW = re.compile(rf"\bnow (?:in )?(?P<now>{_YEAR})\b|\b(?:in|into|'s|is|shes|hes) (?P<then>{_YEAR}) now\b", re.I)
+_AMOUNT_NOW = re.compile(
+    r"\b(?:it(?:'?s| is) now|(?:it(?:'?s| has| was)(?: been| gone)? (?:up|down|cut|increased|reduced)"
+    r"|(?:upped|cut|increased|reduced|dropped|doubled) it) to) ",
+    re.I,
+)
 _EVENTS = term_set("review hearing tribunal appointment meeting assessment surgery mediation")
 
 
 def may_amend(message: str) -> bool:
-    signs = (cues.CORRECTION, _SUCCESSION, _MOVED, _YEAR_NOW)
+    signs = (cues.CORRECTION, _SUCCESSION, _MOVED, _YEAR_NOW, _AMOUNT_NOW)
     return len(message) <= MAX_CORRECTION_LENGTH and any(sign.search(message) for sign in signs)
 
 
@@ -140,6 +147,7 @@ def amended(fact: str, category: Category, message: str, *, just_said: str) -> A
         *(_new_year_group(fact, message) if category is Category.SCHOOL else ()),
         *(_corrections(fact, message) if disputed else ()),
         *(_new_post_holder(fact, message, said, disputed) if category is Category.PROFESSIONAL else ()),
+        *(_new_amount(fact, message) if category in (Category.PROVISION, Category.EHCP) else ()),
         *(_new_date(fact, message) if said & term_set(fact) & _EVENTS else ()),
     ]
     return next((change for change in changes if term_set(change.fact) != term_set(fact)), None)
@@ -185,6 +193,16 @@ def _new_year_group(fact: str, message: str) -> Iterator[Amendment]:
     old, new = YEAR_GROUP.search(fact), _YEAR_NOW.search(message)
     if old and new and re.fullmatch(r"(?:Is |Currently )?[Ii]n \w+(?: \d+)?", fact):
         yield Amendment(f"In {(new['now'] or new['then']).title()}", new[0])
+
+
+def _new_amount(fact: str, message: str) -> Iterator[Amendment]:
+    change = _AMOUNT_NOW.search(message)
+    old, new = AMOUNT.search(fact), change and AMOUNT.match(message, change.end())
+    if not (change and old and new and old.lastgroup == new.lastgroup) or _NOT_YET_OR_NOT_SO.search(message):
+        return
+    named = {term for term in term_set(message) if term in lexicon.THERAPIES or term in lexicon.MEDICINES}
+    if named <= term_set(fact) and bool(cues.ON_PAPER.search(fact)) == bool(term_set(message) & PLANS):
+        yield Amendment(fact[: old.start()] + new[0] + fact[old.end() :], message[change.start() : new.end()])
 
 
 def _new_date(fact: str, message: str) -> Iterator[Amendment]:

@@ -42,7 +42,7 @@ FREQUENCY = re.compile(
 _DAYS_IN = {
     "da": 1, "ni": 1, "mor": 1, "we": 7, "fo": 14, "mont": 28, "ha": 42, "te": 120, "ye": 365, "an": 365
 }  # fmt: skip
-_WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
+_WEEKDAY = re.compile(r"(?<!as of )(?<!from )(?<!since )(?<!last )\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
 _ALL_OR_PART = re.compile(r"\b(?:full[ -]time|all day|(?P<part>(?:morning|afternoon)s only))\b", re.I)
 _CHANGED_TO = re.compile(
     r"\bfrom [\d.]+ ?(hours|hrs|mg|minutes|days)(?: a \w+)? (?:up |down )?to ([\d.]+)(?![\d.]| ?[hmd])", re.I

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memories.extraction.types import Person
 from memories.language import lexicon
-from memories.language.quoting import Quote
+from memories.language.quoting import REACH, Quote
 from memories.language.words import plain, term_set, terms
 
 _SIBLING = r"brother|sister|sibling|twin|bro|sis"
@@ -32,9 +32,11 @@ _OWN_LIFE = re.compile(
     re.I,
 )
 _SHARED = re.compile(r"\b(?:both|all|like|same as|so (?:is|does|has)|(?:he|she) and)\b", re.I)
+_BACK_TO_THE_CHILD = re.compile(r"\b(?:anyway|whereas|back to|as for|but (?:he|she))\b", re.I)
 _PARENT_HAS = re.compile(
-    r"(?<![\"'])\b(?:i am|i'?m|i have|i'?ve|i was|i got|i suffer|i take|put me|diagnosed me|my own|my)"
-    r"(?: (?:also|just|been|recently|now|got|on|with|from|diagnosed|being|assessed|for|taking|severely|probably|an?))*"
+    r"(?<![\"'])\b(?:i am|i'?m|i have|i had|i'?d|i'?ve|i was|i got|i suffer|i take|put me|diagnosed me|my own|my)"
+    r"(?: (?:also|just|been|recently|now|got|on|with|from|diagnosed|being|assessed|for|taking|severely|severe"
+    r"|\d+ weeks|pregnant|gestational|postnatal|probably|an?))*"
     r" (?=(\w+(?: \w+){0,2}))",
     re.I,
 )
@@ -91,32 +93,49 @@ def is_parents_own_health(fact: str, quote: Quote) -> bool:
     )
 
 
-def subject_of_quote(quote: Quote, child: Person, siblings: Sequence[Person]) -> Other | None:
-    """The person other than the child whom the quoted words are plainly about, if there is one."""
-    before, said = quote.before, plain(quote.text)
-    text, people = before + said, (child, *siblings)
+def subject_of_quote(quote: Quote, child: Person, siblings: Sequence[Person], *, earlier: str = "") -> Other | None:
+    """The person other than the child whom the quoted words are about. `earlier` is the parent's previous turn."""
+    said, people = plain(quote.text), (child, *siblings)
+    before = f"{plain(earlier[-REACH:])}\n{quote.before}"[-REACH:] if earlier else quote.before
+    text = before + said
     mentions = [
         found
         for found in _MENTION.finditer(text)
         if found.start() <= len(before) and (not found["word"] or named(found["word"], people))
     ]
-    if not mentions or _SHARED.search(quote.lead_in + said) or _mentions_child(said, child, by_pronoun=False):
+    if not mentions or _SHARED.search(quote.lead_in[-60:] + said) or _mentions_child(said, child, by_pronoun=False):
         return None
     last = mentions[-1]
-    who = named(last[0], people) if last["word"] else _only_sibling(last[0], siblings) if last["sibling"] else None
+    who = _identify(last, child, siblings)
     is_object = re.search(r"\b(?:with|to|at|from|than|for|by|of|hits?|bites?) $", text[: last.start()], re.I)
-    if who == child or last["ours"] or is_object or not _OWN_LIFE.match(text, last.end()):
+    is_topic = _OWN_LIFE.match(text, last.end()) or text[: last.start()].endswith("about ")
+    if who == child or (last["ours"] and not who) or is_object or not is_topic:
         return None
     between = text[last.end() : len(before)]
-    pronouns = [found.lastgroup for found in _PRONOUN.finditer(between + " " + " ".join(said.split()[:2]))]
+    pronouns = [found.lastgroup for found in _PRONOUN.finditer(between + " " + " ".join(said.split()[:4]))]
     if last.start() == len(before) or not pronouns:
-        adjacent = len(between.split()) <= 3 and not re.search(r"[.!?,;]", between)
+        adjacent = len(between.split()) <= 3 and not re.search(r"[.!?,;\n]", between)
         about_health = not last["adult"] or term_set(said) & _HEALTH
         return Other(who) if adjacent and about_health and not _mentions_child(text[last.end() :], child) else None
-    # "Her brother has ADHD. He takes melatonin" is plain only because the child is a she.
     theirs = who.pronouns if who else _gender(last[0])
-    is_not_child = child.pronouns in ("he", "she") and child.pronouns not in pronouns
-    return Other(who) if is_not_child and not last["adult"] and theirs in ("", pronouns[-1]) else None
+    if last["adult"] or theirs not in ("", pronouns[-1]) or _BACK_TO_THE_CHILD.search(between):
+        return None
+    # "Her brother has ADHD. He takes melatonin" is plain if the child is a she. Between two brothers, ask.
+    if child.pronouns in ("he", "she") and child.pronouns not in pronouns:
+        return Other(who)
+    return Other(who) if who and set(pronouns) == {theirs} else None
+
+
+def _identify(mention: re.Match[str], child: Person, siblings: Sequence[Person]) -> Person | None:
+    people = (child, *siblings)
+    if mention["word"]:
+        return named(mention[0], people)
+    if mention["sibling"]:
+        return _only_sibling(mention[0], siblings)
+    place = mention[0].lower().split()[-1]
+    if mention["ours"] and place in ("eldest", "youngest") and all(person.date_of_birth for person in people):
+        return (min if place == "eldest" else max)(people, key=lambda person: str(person.date_of_birth))
+    return None
 
 
 def _mentions_child(text: str, child: Person, *, by_pronoun: bool = True) -> bool:

@@ -91,7 +91,7 @@ def _amounts_differ(one: Reading, two: Reading) -> bool:
 
 def _plan_moved_on(older: Reading, newer: Reading) -> bool:
     """A later stage of the plan, or the outcome of an appeal."""
-    if older.values.get("appeal") == {"open"} and newer.values.get("appeal") == {"over"}:
+    if "open" in older.values.get("appeal", ()) and "over" in newer.values.get("appeal", ()):
         return older.category is not Category.HISTORY or older.ahead
     if "plan_stage" not in disagreements(older, newer) or _set_apart(older, newer):
         return False
@@ -120,7 +120,7 @@ def _value_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
         changed -= {*_SHARED_POSTS, "class_teacher", "travel", "lives_with"}
     if any("days" in one.amounts or "weekday" in one.amounts for one in (older, newer)):
         # Some days here and some there; but a nursery is left behind.
-        outgrown = older.values.get("phase") == {"nursery"} and "days" not in newer.amounts
+        outgrown = "nursery" in older.values.get("phase", ()) and "days" not in newer.amounts
         changed -= {*_SHARED_POSTS, "class_teacher", "lives_with", *(() if outgrown else SCHOOLING)}
     return bool(changed)
 
@@ -180,8 +180,11 @@ def _settled(older: Reading, newer: Reading) -> bool:
         return False
     if "school" in older.values and "school" in newer.values:
         return nested(older.values["school"], newer.values["school"])
+    if newer.category is Category.HISTORY and not (newer.period or newer.ended or newer.refused):
+        return False  # it may have been years ago
     awaited = older.treatments or older.gist - TESTS or older.gist.intersection(lexicon.ROLES)
-    if newer.category in _TRAITS and older.category not in _TRAITS:
+    is_vague = len(awaited) == 1 and not older.treatments and len(newer.gist - newer.person) > 2
+    if is_vague or (newer.category in _TRAITS and older.category not in _TRAITS):
         return awaited == newer.gist
     in_short = newer.category is older.category and newer.gist == {older.head}
     return bool(awaited) and (awaited <= newer.core or _mostly(awaited, newer.gist) or in_short)
@@ -227,6 +230,8 @@ def _treatment_ends(ending: Reading, other: Reading) -> bool:
 
 def _habit_ends(ending: Reading, other: Reading) -> bool:
     gone, there = ending.gist, other.gist
+    if gone <= LOOSE and other.feeling != ending.feeling:
+        return False
     if (
         "medication" in gone
         and gone <= {"medication"} | ending.conditions
@@ -283,7 +288,8 @@ def _reversed(older: Reading, newer: Reading) -> bool:
     if older.negated == newer.negated or "like" in (older.feeling, newer.feeling):
         return False
     if older.topic == newer.topic:
-        return older.feeling == newer.feeling
+        # A child can have an exit card and refuse to use it.
+        return older.feeling == newer.feeling and (older.category in _TRAITS) == (newer.category in _TRAITS)
     denied, affirmed = (older, newer) if older.negated else (newer, older)
     same_act = denied.gist <= affirmed.gist and (denied.head == affirmed.head or len(denied.gist) > 1)
     return newer.changed and same_act and not affirmed.feeling

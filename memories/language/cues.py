@@ -22,14 +22,14 @@ AWAITED = any_of(
     not (?:yet )?(?:been )?(?:started|arranged|in place|begun|received|installed|finalised)"""
 )
 REQUESTED = any_of(
-    r"""(?<!on )request(?:ed|ing)?, applied for, has applied, applying, application,
+    r"""(?<!on )request(?:ed|ing)?, applied for, has applied, applied to, applying, application,
     (?:asked|asking|pushing|fighting) for, hop(?:es?|ing) (?:for|to),
     (?:parents?|family|school|council|la) (?:wants?|would like|(?:has |have )?(?:asked|applied)),
     looking (?:for|at), (?:first|second) choice"""
 )
 RECOMMENDED = any_of(
     r"""recommend\w*, suggest\w*, advised?, propos\w+, (?:would|may|might|could|will) benefit, should, may wish,
-    (?:be|being|is) considered, considering, would (?:help|be helpful|be useful)"""
+    (?:be|being|is) considered, considering, would (?:help|be (?:helpful|useful|happier|better))"""
 )
 PLANNED = any_of(
     r"""due(?= (?:in|on|by|at|after|next|this|for|\d)|$),
@@ -43,7 +43,7 @@ REFUSED = any_of(
     r"refus(?:ed|al)(?<!school refusal), rejected, declined, turned down, denied, said no, decided (?:against|not), "
     r"knocked back"
 )
-REFUSES = any_of("refuses, refusing")
+NEGATED = any_of(rf"not, no, never, cannot, {CONTRACTED_NOT}, unable, refuses, nothing, none, without")
 _SETTLED = any_of(
     rf"{REFUSED.pattern}, ruled out, withdrawn, withdrew, granted, no longer, negative, cancelled, was not diagnosed"
 )
@@ -56,9 +56,9 @@ _UNFINISHED_TEST = re.compile(
 )
 # Wording that could not be taken for settled, though it does not by itself make a fact pending.
 HEDGED = any_of(
-    r"""being, will, may, wants?, would like, not yet, ordered, sought, seeking, preference, overdue, next,
-    request\w*, pencilled, agreed, accepted, asked, intends, waiting, put (?:forward|down), consulted, looking,
-    assessment, decides"""
+    r"""being, will, may, wants?, would like, yet, meant to, supposed to, ordered, sought, seeking, preference,
+    overdue, next, request\w*, pencilled, agreed, accepted, asked, intends, waiting, put (?:forward|down),
+    consulted, looking, assessment, decides"""
 )
 
 ENDED = any_of(
@@ -69,12 +69,12 @@ ENDED = any_of(
     left(?= in | at | on |$), quit, dropped out, given up, gave up, (?:grown|grew) out of, outgrown, outgrew,
     lost interest, signed off, moved on,
     (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
-    ^off(?! school), (?:is|got) (?:\w+ly )?over(?! \d|-),
+    ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-),
     (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),
     (?:been|was|were) (?:cut|dropped|scrapped|axed|pulled|taken away|lifted)(?! (?:to|from|by|down|back)),
-    fell through, broke down, broken down, closed (?:the|his|her|their) case, used to, previous(?:ly)?,
-    former(?:ly)?, negative, did not meet, not found, no evidence of, cleared up, (?:seizure|accident)[ -]free,
-    was not diagnosed"""
+    fell through, last ever, did not work out, c[ao]me to an end, broke down, broken down,
+    closed (?:the|his|her|their) case, used to, previous(?:ly)?, former(?:ly)?, negative, did not meet, not found,
+    no evidence of, cleared up, (?:seizure|accident)[ -]free, was not diagnosed"""
 )
 _NOT_SINCE = re.compile(r"^(?:has not|has had no|no)\b.+\b(?:since|for (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I)
 _NEVER_SO = re.compile(
@@ -145,7 +145,9 @@ def is_ended(fact: str, category: Category) -> bool:
     claim = main_clause(fact)
     if category in (Category.BEHAVIOUR, Category.PREFERENCE):
         # "Hates being stopped" and "Gets left out" hold now; "Has not left the house since May" does too.
-        return bool(ENDED.search(claim)) and not _DONE_TO_THE_CHILD.search(claim)
+        return bool(ENDED.search(claim) or _NOT_SINCE.search(fact)) and not _DONE_TO_THE_CHILD.search(claim)
+    if category is Category.PROFESSIONAL and re.search(r"\b(?:has moved (?:to|away)|on maternity|is leaving)\b", claim):
+        return True
     gone = ENDED.search(claim) or (category is Category.PROVISION and _NOT_SINCE.search(fact))
     return bool(gone or (_NEVER_SO.search(claim) and not is_pending(fact, category)))
 

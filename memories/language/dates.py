@@ -285,6 +285,12 @@ def planned_date(fact: str, said_at: datetime) -> date | None:
     return max(ahead, default=None)
 
 
+def starts_later(fact: str, said_at: datetime) -> bool:
+    """Whether what the fact tells of had not yet begun when it was said."""
+    first = event_date(absolute(fact, said_at))
+    return bool(first and first > local_day(said_at)) and not re.search(r"\b(?:until|till|since)\b", fact, re.I)
+
+
 def event_date(fact: str) -> date | None:
     """When it happened: the first day of the first date in the fact."""
     return next((first for first, _ in periods(fact)), None)

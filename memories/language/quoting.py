@@ -51,6 +51,11 @@ class Quote:
         return _SENTENCE_END.split(self.before + "x")[-1][:-1]
 
     @property
+    def next_sentence(self) -> str:
+        start = self.end + len(self.tail)
+        return next(sentences(plain(self.source[start : start + REACH])), "")
+
+    @property
     def tail(self) -> str:
         """The rest of its sentence, with the closing mark."""
         after = plain(self.source[self.end : self.end + REACH])

@@ -6,7 +6,7 @@ from datetime import date
 
 from memories.language import cues, dates, lexicon, subjects
 from memories.language.amounts import split_amounts
-from memories.language.words import plain, term_set, terms
+from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms
 from memories.vocabulary import Category
 
 FEELINGS = frozenset({"like", "dislike", "calm"})
@@ -32,6 +32,7 @@ CUE_TERMS = (
 # Too common to show that two facts are about one thing.
 LOOSE = term_set("school home class classroom time day night people other children therapy lesson group club own")
 
+_DENIED = any_of(rf"not, no, never, cannot, unable, {CONTRACTED_NOT}, refuses, refusing")
 _SWAPPED = r"(?:switched|changed|swapped|replaced)"
 _DISPLACED = re.compile(
     rf"\b(?:instead of|rather than|in place of|replacing|replaces|(?:{_SWAPPED}|moved)(?: \w+)? from) (.+?)(?= to\b|$)"
@@ -112,7 +113,7 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
         pending=pending and not ended,
         ended=ended,
         bygone=bygone,
-        negated=not ended and bool({"not", "no", "never"}.intersection(claimed) or cues.REFUSES.search(claim)),
+        negated=not ended and bool(_DENIED.search(claim.partition(" and ")[0])),
         refused=refused,
         on_paper=bool(cues.ON_PAPER.search(fact) or hours_in_plan) and not cues.IN_PRACTICE.search(fact),
         ahead=bool(period) and dates.tense(fact) == dates.FUTURE,

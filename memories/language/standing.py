@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 
 from memories.language import cues, dates
 from memories.language.quoting import Quote
@@ -15,14 +16,20 @@ _CLAUSE_BREAK = re.compile(
 _WAITING = any_of(
     r"waiting (?:list|for|on), awaiting, pathway, referred (?:for|to), (?:applied|we(?:'?ve)? asked|applying) for"
 )
+_DOUBT_AFTER = re.compile(
+    r",? (?:traits|tendencies|maybe|possibly|probably|(?:i|we) (?:think|suspect|reckon)\W*$)"
+    r"|(?: \w+'?\w*){0,3} (?:right to choose|pathway|waiting list)",
+    re.I,
+)
+_NOT_DIAGNOSED = re.compile(rf"(?:\w+'?s? ){{0,2}}{cues.UNDIAGNOSED.pattern}(?! with| as)", re.I)
 _SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benefit from")
 _ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, advice, proposed")
 # An ending retires memories, so one is believed only if the parent used some such word.
 _HINT_OF_AN_END = any_of(
     rf"""no, nope, nah, not, never, nothing, none, {CONTRACTED_NOT}, cannot, out, off, over, gone, away, up, done,
     was, were, had, did, last, old, until, till, end\w*, stop\w*, finish\w*, le(?:ft|aving), los[te], cut, drop\w*,
-    clear, normal, fine, now, instead, swap\w*, switch\w*, chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*,
-    scrap\w*, wrong, behind, ex, dereg\w*"""
+    clear, normal, fine, now, instead, moved, sacked, binned, parted, excluded, discounted, swap\w*, switch\w*,
+    chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*, scrap\w*, wrong, behind, ex, dereg\w*"""
 )
 _GOES_ON = any_of(
     "^(?:cannot|will not), still, swapped, switched, (?:gone|went|cut|changed|increased|reduced) (?:\\w+ )?(?:from|to)"
@@ -43,8 +50,12 @@ class Standing:
     unsure: bool = False  # it is said to have ended, and the parent's words do not show it
 
 
-def standing_of(fact: str, category: Category, claimed: str, quote: Quote, *, heading: str | None) -> Standing:
+def standing_of(
+    fact: str, category: Category, claimed: str, quote: Quote, *, said_at: datetime, heading: str | None
+) -> Standing:
     """`claimed` is the extractor's status. `heading` is None in a chat, and in a document that of the passage."""
+    if is_upcoming(fact, category, said_at):
+        return Standing(fact, pending=True)
     if cues.is_pending(plain(fact), category) and not (claimed == "ended" and not cues.SUSPECTED.search(fact)):
         return Standing(fact, pending=True)
     around = quote.lead_in[-60:] + plain(quote.text) + quote.tail[:40]
@@ -61,6 +72,12 @@ def standing_of(fact: str, category: Category, claimed: str, quote: Quote, *, he
     return Standing(fact)
 
 
+def is_upcoming(fact: str, category: Category, said_at: datetime) -> bool:
+    """A school, a person or support that starts or stops on a later date changes nothing until then."""
+    is_arrangement = category in (Category.SCHOOL, Category.PROFESSIONAL, Category.PROVISION)
+    return is_arrangement and dates.starts_later(fact, said_at)
+
+
 def _why_not_yet(quote: Quote, category: Category, heading: str | None) -> str:
     """ "suspected", "recommended" or "awaited" if the words around the quote say so; otherwise empty."""
     said = plain(quote.text)
@@ -68,7 +85,12 @@ def _why_not_yet(quote: Quote, category: Category, heading: str | None) -> str:
     clause = f"{lead_in} {said}"
     if category is Category.DIAGNOSIS:
         opening = f"{lead_in} {' '.join(_CLAUSE_BREAK.split(said)[0].split()[:8])}"
-        doubted = cues.SUSPECTED.search(opening) or _WAITING.search(opening) or quote.tail.startswith(" traits")
+        doubted = (
+            cues.SUSPECTED.search(opening)
+            or _WAITING.search(opening)
+            or _DOUBT_AFTER.match(quote.tail)
+            or _NOT_DIAGNOSED.match(quote.next_sentence)
+        )
         return "suspected" if doubted and not _CERTAIN.search(cues.UNDIAGNOSED.sub("", clause)) else ""
     if category not in (Category.PROVISION, Category.SCHOOL):
         return ""
@@ -86,7 +108,8 @@ def _worded_as_pending(fact: str, category: Category, why: str) -> str:
     if category is Category.DIAGNOSIS and re.match(r"Is (?!being|on)", fact):
         return f"May be {fact[3:]}"
     if why == "recommended":
-        return f"Recommended: {thing or fact[0].lower() + fact[1:] if fact[1:2].islower() else fact}"
+        advice = thing or (fact if fact[1:2].isupper() else fact[0].lower() + fact[1:])
+        return f"Recommended: {re.sub('^is ', 'to be ', advice)}"
     if why == "awaited" and thing:
         return f"Awaiting {thing}"
     is_clear = cues.HEDGED.search(fact) or (dates.tense(fact) == dates.FUTURE and not re.match("Is (?:in|on) ", fact))
@@ -100,7 +123,11 @@ def _worded_as_ended(fact: str) -> str:
         or dates.tense(fact) == dates.PAST
     ):
         return fact
-    return no_longer(fact) or f"{fact} (no longer)"
+    if re.search(r" (?:is|are) (?:on|in|off) ", fact):
+        return fact  # "The SENCO is on sick leave" is the ending, not the thing that ended
+    if opposite := no_longer(fact):
+        return opposite
+    return fact.replace(" is ", " is no longer ", 1) if re.search(" is [A-Z]", fact) else f"{fact} (has ended)"
 
 
 def no_longer(fact: str) -> str | None:

@@ -4,11 +4,11 @@ import re
 from difflib import SequenceMatcher
 from enum import Enum
 
-from memories.language import cues, lexicon
+from memories.language import cues, dates, lexicon
 from memories.language.dates import without_dates
 from memories.language.quoting import Quote, sentences
 from memories.language.reading import CUE_TERMS, FEELINGS, STANDING
-from memories.language.words import any_of, plain, term_set, words
+from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, words
 from memories.vocabulary import Category
 
 MOST_THAT_MAY_BE_NEW = 2 / 3  # the share of a fact's words that need not be the parent's own
@@ -56,6 +56,21 @@ _SPECIFIC = {*lexicon.CONDITIONS, *lexicon.MEDICINES}
 _FRAMING = STANDING | CUE_TERMS | FEELINGS | term_set("school year age day time ehcp assessment council issued finds")
 
 
+_SAYS_NOTHING = term_set(
+    """not no never longer monday tuesday wednesday thursday friday saturday sunday yesterday today last week month
+    january february march april may june july august september october november december"""
+)
+_TAKEN_BACK = re.compile(
+    rf"(?:but |well,? )?(?:(?:he|she|they|it)(?: (?:does|do|has|is) not| {CONTRACTED_NOT}|'s not)\W*$|(?:that|which"
+    r"|this)(?: is|'s) "
+    r"(?:just |complete |total )?(?:rubbish|nonsense|wrong|not true|a lie))",
+    re.I,
+)
+_DISPLACED = re.compile(
+    r"\b(?:instead of|rather than|in place of|(?:taken|took) over from|used to be) (?:the |an? )?$", re.I
+)
+
+
 class Support(Enum):
     NONE = "none"
     WEAK = "weak"
@@ -66,6 +81,15 @@ def question_in(assistant_text: str) -> str:
     """What the assistant asked, without what it recited or offered."""
     said = sentences(plain(assistant_text[-1500:]))
     return " ".join(text for text in said if text.endswith("?") and not _OFFER.search(text))
+
+
+def is_fragment(fact: str) -> bool:
+    """Whether the fact says nothing by itself: "Retired in June", "Has not used it since Easter"."""
+    claim = cues.main_clause(fact).strip()
+    content = term_set(cues.ENDED.sub(" ", without_dates(claim))) - _SAYS_NOTHING
+    dangling = re.search(r"(?<![Ll]egs )\bit(?: out| up)?$", claim) and len(content) <= 2 and " and " not in claim
+    is_whole = cues.OFF_ROLL.search(fact) or re.search(r"\b(?:diagnosis|support|[Dd]iagnosed (?:in|on|last))\b", fact)
+    return bool(dangling) or not (content or is_whole or term_set(fact[len(claim) :]))
 
 
 def is_supposed(quote: Quote, category: Category) -> bool:
@@ -122,6 +146,14 @@ def _contradicts(fact: str, quote: Quote, *, is_bare_no: bool) -> bool:
     qualified = (cues.ENDED, cues.REFUSED, cues.SUSPECTED, cues.AWAITED, cues.REQUESTED)
     if claimed & {"not", "no", "never"} or any(cue.search(fact) for cue in qualified):
         return False
+    if _DISPLACED.search(quote.lead_in) and dates.tense(fact) != dates.PAST:
+        return True
+    if (
+        claimed & _SPECIFIC
+        and len(quote.tail) < 30
+        and any(map(_TAKEN_BACK.match, (quote.next_sentence, quote.tail.lstrip(", "))))
+    ):
+        return True
     near = " ".join([*words(quote.lead_in[-25:].rpartition(",")[2])[-3:], *words(quote.text)])
     denied = {
         term for phrase in _DENIAL.findall(near) for term in term_set(phrase.split()[0]) | term_set(phrase) & _SPECIFIC

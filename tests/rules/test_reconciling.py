@@ -142,6 +142,9 @@ BOTH_HOLD = pairs("""
     school: Attends Oakfield | school: Attends Lego club
     school: Attends Oakfield Primary | school: No longer attends Brookside Primary
     school: In Year 6 | school: Will start Year 7 in September 2026
+    school: Attends Oakfield | school: Move to Brookside is agreed for September 2026
+    provision: Has 1:1 support | provision: 1:1 support ends in July 2026
+    school: Attends Oakfield Primary | school: Attends Oakfield Primary and is in Year 4
     history: Left Mill Lane Primary in 2025 | school: Attends Mill Lane
     history: Was suspended in January 2026 | history: Was suspended in March 2026
     professional: SENCO is Mrs Okoro | professional: Class teacher is Mr Bell

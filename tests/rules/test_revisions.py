@@ -3,6 +3,7 @@ import pytest
 from memories.extraction.revisions import revisions
 from memories.extraction.validation import screen
 from memories.reconciling import compare
+from memories.vocabulary import Doubt
 from tests.rules.builders import proposal, window
 
 
@@ -20,6 +21,7 @@ from tests.rules.builders import proposal, window
         ("preference: Is scared of lifts", ["She's totally over the lift thing"], "Is no longer scared of lifts"),
         ("professional: SENCO is Mr Bell", ["Mr Bell has retired."], "SENCO is no longer Mr Bell"),
         ("professional: SENCO is Mr Bell", ["A: Ask Mr Bell.", "He left. It's Ms Rao now."], "SENCO is Ms Rao"),
+        ("provision: Has 15 hours of 1:1", ["It's now 25 hours."], "Has 25 hours of 1:1"),
         ("school: In Year 4", ["She's in year 5 now, time flies"], "In Year 5"),
         ("ehcp: Review is on 2 April 2026", ["They've moved the review to 9th June"], "Review is on 9 June 2026"),
         (
@@ -73,3 +75,8 @@ def test_a_correction_amends_a_fact_from_the_same_window():
 def test_nothing_is_added_when_the_tagger_has_seen_the_change():
     shown = window("Mr Bell has retired. The SENCO is Ms Rao.", known=["professional: SENCO is Mr Bell"])
     assert revisions(shown, [proposal("professional: SENCO is Ms Rao", "SENCO is Ms Rao", turn=0)]) == []
+
+
+def test_a_change_that_fits_two_memories_is_put_to_the_parent():
+    shown = window("They upped it to 20mg", known=["provision: Takes Medikinet 10mg", "provision: Takes melatonin 2mg"])
+    assert [found.doubt for found in screen(revisions(shown, []), shown)[0]] == [Doubt.UNSURE] * 2

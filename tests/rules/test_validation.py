@@ -1,10 +1,11 @@
 from dataclasses import replace
+from uuid import uuid4
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memories.extraction.types import Proposal
+from memories.extraction.types import Person, Proposal
 from memories.extraction.validation import screen
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 from tests.rules.builders import LEO, outcome, proposal, window
@@ -41,6 +42,8 @@ def test_a_quote_must_be_in_a_parents_unread_turn(lines):
         ("school: Attends Brookside", "she went to Brookside", ["If she went to Brookside would she get a taxi?"]),
         ("provision: Has 25 hours of 1:1", "15 hours of 1:1", ["She gets 15 hours of 1:1"]),
         ("professional: SENCO is Mrs Bell", "the SENCO", ["I met the SENCO"]),
+        ("diagnosis: Has ODD", "she has ODD", ["Her dad told school she has ODD. She does not."]),
+        ("professional: Teacher is Miss Orton", "Miss Orton", ["Her teacher is Mr Haddad instead of Miss Orton"]),
         ("behaviour: Says goodbye", "Thanks, speak tomorrow", ["Thanks, speak tomorrow."]),
     ],
 )
@@ -91,6 +94,7 @@ def test_other_peoples_facts_are_refused(fact, quote, text):
     [
         (replace(ADHD, about="leo"), "My other one has ADHD"),
         (ADHD, "Leo has ADHD"),
+        (replace(ADHD, quote="he has ADHD"), "Leo is nine and he has ADHD"),
         (ADHD, "Her brother has ADHD"),
         (replace(ADHD, fact="Leo has ADHD"), "Leo has ADHD"),
     ],
@@ -114,6 +118,19 @@ def test_a_fact_about_a_sibling_on_record_waits_for_that_sibling(proposed, text)
 def test_what_is_not_yet_so_is_pending_and_says_so(fact, quote, text, worded):
     found = outcome(proposal(fact, quote), window(text))
     assert (found.fact, found.status) == (worded, Status.PENDING)
+
+
+def test_between_two_sisters_the_one_last_spoken_of_is_asked_about():
+    ada = Person(uuid4(), "Ada", "she")
+    shown = window("Ada has a new brace.", "A: How is she?", "She hates PE", siblings=(ada,))
+    assert outcome(proposal("preference: Hates PE", "She hates PE"), shown).sibling_id == ada.id
+
+
+def test_a_qualified_list_is_not_split():
+    found = outcome(
+        proposal("diagnosis: Has autism and ADHD traits", "autism and ADHD traits"), window("autism and ADHD traits")
+    )
+    assert found.fact == "Has autism and ADHD traits"
 
 
 def test_what_stands_under_recommendations_in_a_report_is_not_provision():
@@ -142,6 +159,7 @@ def test_an_ending_that_the_parents_words_do_not_show_is_put_to_them():
         ("  ", Refusal.BAD_TEXT),
         ("Has ADHD " + "x" * 200, Refusal.BAD_TEXT),
         ("Has she got ADHD?", Refusal.NOT_A_STATEMENT),
+        ("Has not used it since May", Refusal.NOT_A_STATEMENT),
         ("My daughter has ADHD", Refusal.NOT_A_STATEMENT),
         ("ADHD nurse is on 07700 900123", Refusal.PRIVATE_DETAIL),
         ("ADHD nurse is on [phone]", Refusal.PRIVATE_DETAIL),
