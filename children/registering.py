@@ -8,10 +8,15 @@ from django.db import transaction
 from children.errors import WrongStateError
 from children.models import Child, Owner
 
+# Far above any real family. Siblings' names go into every extraction prompt, so there has to be a limit.
+MAX_FAMILY_SIZE = 100
+
 
 @transaction.atomic
 def add_child(owner: Owner, *, consent: bool, family: str = "", **details: Any) -> Child:
     child = Child(family=owner.family_called(family), **details)
+    if child.family.user_id and child.siblings.count() >= MAX_FAMILY_SIZE:
+        raise WrongStateError(f"An account can hold up to {MAX_FAMILY_SIZE} children.")
     _check_external_id(child, owner)
     child.save()
     record_consent(child, given=consent)

@@ -1,5 +1,6 @@
 """Writing down what was said."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,6 +8,8 @@ from datetime import datetime
 from django.db import transaction
 
 from children.models import Child, Conversation, Message, Reading, Role
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL holds neither a NUL nor half an emoji
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,26 @@ def record(conversation: Conversation, turns: Sequence[Said], *, now: datetime) 
         ),
         batch_size=1000,
     )
+
+
+def record_reply(conversation: Conversation, text: str, *, external_id: str, now: datetime) -> None:
+    """Store the assistant's reply. A second try replaces the first, as a short answer is read with its question."""
+    if not record(conversation, [Said(Role.ASSISTANT, text, external_id=external_id)], now=now):
+        latest = conversation.messages.order_by("-sent_at", "-id").values("pk")[:1]
+        Message.objects.filter(pk__in=latest, external_id=external_id).update(content=text)
+
+
+def standing_conversation(child: Child) -> Conversation:
+    """Where turns go that name no conversation."""
+    if conversation := child.conversations.filter(standing=True).first():
+        return conversation
+    with transaction.atomic():
+        return Child.objects.lock(child.pk).conversations.get_or_create(standing=True)[0]
+
+
+def storable(text: str) -> str:
+    """For text that cannot be refused. An emoji that a stream sent in two halves is put together again."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").replace("\x00", "").strip()
 
 
 def _first_state(turn: Said, child: Child) -> Reading:

@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback: the one thing that the tests fake."""
 
 import json
+import select
 import threading
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +17,7 @@ class MockModel:
 
     def __init__(self):
         self.requests = []
+        self.last_headers = {}
         self.reply = "That sounds hard. Shall we make a plan?"
         self.queued = deque()
         self.server = _Server(("127.0.0.1", 0), _Handler)
@@ -37,8 +39,33 @@ class MockModel:
     def will_fail(self, status):
         self.will(lambda exchange: exchange.send(status, {"error": {"message": "It failed.", "type": "mock_error"}}))
 
+    def will_call(self, tool, arguments):
+        function = {"name": tool, "arguments": json.dumps(arguments)}
+        calls = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
+
+        def call(exchange):
+            if exchange.body.get("stream"):
+                return exchange.stream([{"role": "assistant", "tool_calls": calls}], "tool_calls")
+            return exchange.say(None, "tool_calls", tool_calls=calls)
+
+        self.will(call)
+
+    def will_send(self, *chunks, then="end"):
+        """Stream these very bytes, and then `end` the response properly or `drop` the connection."""
+
+        def send(exchange):
+            exchange.begin_stream()
+            for chunk in chunks:
+                exchange.chunk(chunk)
+            if then == "end":
+                exchange.chunk(b"")
+            exchange.close_connection = True
+
+        self.will(send)
+
     def answer(self, exchange):
         self.requests.append(exchange.body)
+        self.last_headers = exchange.headers
         if self.queued:
             self.queued.popleft()(exchange)
         elif "response_format" in exchange.body:
@@ -76,20 +103,29 @@ class _Handler(BaseHTTPRequestHandler):
 
     def stream(self, deltas, finish_reason="stop"):
         """Send each delta as the iterable yields it."""
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Transfer-Encoding", "chunked")
-        self.end_headers()
+        self.begin_stream()
         for delta in deltas:
             self._event(delta, None)
         self._event({}, finish_reason)
         self.chunk(b"data: [DONE]\n\n")
         self.chunk(b"")
 
-    def send(self, status, body, content_type="application/json"):
+    def begin_stream(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+
+    def is_hung_up_on(self, within):
+        """Stay silent for up to this many seconds, and say whether the client closed the connection."""
+        return bool(select.select([self.connection], [], [], within)[0])
+
+    def send(self, status, body, content_type="application/json", headers=()):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
         self.send_header("Content-Type", content_type)
+        for name, value in headers:
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)

@@ -2,15 +2,19 @@
 
 import hashlib
 import secrets
+from datetime import datetime
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
+from django.db.models import Q
 
 from children.models.base import Record
 from children.models.families import Child, ChildQuerySet, Family
+
+MAX_KEY_NAME_LENGTH = 100
 
 
 class UserManager(BaseUserManager["User"]):
@@ -54,7 +58,7 @@ class AccountSession(AbstractBaseSession):
 class ApiKey(Record):
     """Only the key's digest is stored. The key is long and random, so a fast hash is enough."""
 
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=MAX_KEY_NAME_LENGTH)
     prefix = models.CharField(max_length=12, editable=False, help_text="The key's first characters.")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     last_used_at = models.DateTimeField(null=True, editable=False)
@@ -70,8 +74,19 @@ class ApiKey(Record):
     @classmethod
     def issue(cls, name: str) -> tuple["ApiKey", str]:
         """Create a key, and return it with the only copy of its secret."""
+        key = cls(name=name)
+        return key, key.rotate()
+
+    def rotate(self) -> str:
+        """Replace the secret, and return the only copy. Children belong to their key, so a new key would lose them."""
         secret = f"spk_{secrets.token_urlsafe(32)}"
-        return cls.objects.create(name=name, prefix=secret[:12], digest=cls.digest_of(secret)), secret
+        self.prefix, self.digest, self.revoked_at = secret[:12], self.digest_of(secret), None
+        self.save()
+        return secret
+
+    def revoke(self, *, now: datetime) -> None:
+        self.revoked_at = self.revoked_at or now
+        self.save(update_fields=["revoked_at"])
 
     @staticmethod
     def digest_of(secret: str) -> str:
@@ -89,3 +104,26 @@ class ApiKey(Record):
 
 
 Owner = User | ApiKey
+
+
+class ModelCalls(models.Model):
+    """How often an account, or with none the whole site, called the model on its latest day of doing so."""
+
+    class Purpose(models.TextChoices):
+        REPLY = "reply"
+        EXTRACTION = "extraction"
+
+    account = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", db_index=False)
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    day = models.DateField()
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "model calls"
+        constraints = (
+            models.UniqueConstraint(name="calls_once_per_account", fields=("account", "purpose")),
+            models.UniqueConstraint(name="calls_once_for_the_site", fields=("purpose",), condition=Q(account=None)),
+        )
+
+    def __str__(self) -> str:
+        return f"Model calls {self.pk}"

@@ -3,19 +3,35 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any, cast
 
 from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from children.models import Child, Owner
+from children.transcripts import UNSTORABLE
+from memories.api.errors import MAX_FIELDS
+from memories.api.parsers import accept_chunked
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Endpoint(GenericAPIView):
-    """Someone else's id raises `DoesNotExist` like any unknown one, and so becomes a 404."""
+    # Someone else's id raises `DoesNotExist` like any unknown one, and so becomes a 404.
+
+    metadata_class = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        accept_chunked(request._request)
+        super().initial(request, *args, **kwargs)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # A client may well ask for text/event-stream alone. Errors are still JSON.
+        return super().perform_content_negotiation(request, force=True)
 
     @property
     def owner(self) -> Owner:
@@ -33,17 +49,19 @@ class Endpoint(GenericAPIView):
         return _validated(serializer(data=self.request.data, partial=partial))
 
     def query(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.query_params.dict()))
+        given = {name: value for name, value in self.request.query_params.items() if name not in ("limit", "offset")}
+        return _validated(serializer(data=given))
 
 
 class Input(serializers.Serializer):
-    """A request body. An unknown field is refused: a mistyped `sent_at` would otherwise misdate a fact."""
+    # An unknown field is refused: a mistyped `sent_at` would otherwise misdate a fact.
 
     server_managed: frozenset[str] = frozenset()
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
-            raise serializers.ValidationError({_printable(name): [self._why_not(name)] for name in unknown[:50]})
+        names = data if isinstance(data, Mapping) else ()
+        if unknown := list(islice((name for name in names if name not in self.fields), MAX_FIELDS)):
+            raise serializers.ValidationError({name: [self._why_not(name)] for name in unknown})
         return super().to_internal_value(data)
 
     def _why_not(self, name: str) -> str:
@@ -51,12 +69,38 @@ class Input(serializers.Serializer):
 
 
 class Text(serializers.CharField):
-    """A string, and not a number that would pass for one."""
+    """A string that PostgreSQL can hold, and not a number that would pass for one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # DRF's own check is a Python loop over every character, which an import of megabytes would feel.
+        self.validators = [v for v in self.validators if not isinstance(v, ProhibitSurrogateCharactersValidator)]
 
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
+        if found := UNSTORABLE.search(data):
+            raise serializers.ValidationError(f"U+{ord(found[0]):04X}, a NUL or half an emoji, cannot be stored.")
         return super().to_internal_value(data)
+
+
+class Label(Text):
+    """Optional text. Null and the empty string both mean none."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"required": False, "allow_blank": True, "allow_null": True})
+
+    def run_validation(self, data: Any = serializers.empty) -> str:
+        return super().run_validation(data) or ""
+
+
+class Flag(serializers.BooleanField):
+    """Only `true` or `false`: consent is not something to guess from a string."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            raise serializers.ValidationError("Must be true or false.")
+        return data
 
 
 class Moment(serializers.DateTimeField):
@@ -70,7 +114,3 @@ class Moment(serializers.DateTimeField):
 def _validated(serializer: serializers.Serializer) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
-
-
-def _printable(name: str) -> str:
-    return name[:100].encode(errors="replace").decode()

@@ -2,6 +2,7 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -21,6 +22,7 @@ class CandidateFilter(django_filters.FilterSet):
 
 
 class CandidateList(ListModelMixin, Endpoint):
+    queryset = MemoryCandidate.objects.none()
     serializer_class = CandidateOutput
     filterset_class = CandidateFilter
 
@@ -29,16 +31,21 @@ class CandidateList(ListModelMixin, Endpoint):
         return waiting.order_by("-created_at", "id")
 
     def get(self, request: Request, **ids: Any) -> Response:
+        """List the facts that wait for the parent's yes or no."""
         return self.list(request)
 
 
 class Accept(Endpoint):
+    @extend_schema(request=None, responses=MemoryOutput)
     def post(self, request: Request, candidate_id: str, **ids: Any) -> Response:
+        """Say that a waiting fact is right."""
         memory = store.accept(self.child.candidates.get(pk=candidate_id), by=self.owner, now=self.now)
         return Response(MemoryOutput(memory).data)
 
 
 class Reject(Endpoint):
+    @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, candidate_id: str, **ids: Any) -> Response:
+        """Say that a waiting fact is wrong."""
         store.reject(self.child.candidates.get(pk=candidate_id))
         return Response(status=204)

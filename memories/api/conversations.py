@@ -1,22 +1,23 @@
-import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 from django.http import StreamingHttpResponse
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from children.models import Child, Conversation, Message, Role
-from children.models.threads import MAX_MESSAGE_LENGTH, PROGRESS
+from children.models import Child, Conversation, Message, Reading, Role
+from children.models.threads import MAX_MESSAGE_LENGTH
 from children.transcripts import Said
 from memories import chat, store
-from memories.api.base import Endpoint, Input, Moment, Text
+from memories.api.base import Endpoint, Input, Label, Moment, Text
+from memories.api.streaming import departure_of, event, event_stream
 
 MAX_BATCH = 10_000
 
@@ -25,8 +26,8 @@ class ConversationOutput(serializers.Serializer):
     id = serializers.UUIDField()
     child_id = serializers.UUIDField()
     title = serializers.CharField(allow_null=True, help_text="The start of the first message.")
-    unread = serializers.IntegerField()
-    failed = serializers.IntegerField()
+    unread = serializers.IntegerField(help_text="The parent's messages that extraction has not finished.")
+    failed = serializers.IntegerField(help_text="Those that it gave up on. Staff can have them read again.")
     created_at = serializers.DateTimeField()
 
 
@@ -34,13 +35,19 @@ class MessageOutput(serializers.ModelSerializer):
     class Meta:
         model = Message
         fields = ("id", "role", "content", "sent_at", "external_id")
+        read_only_fields = fields
+
+
+class RecordedOutput(serializers.Serializer):
+    stored = serializers.IntegerField()
+    repeated = serializers.IntegerField(help_text="Left out, as the conversation already has their `external_id`.")
 
 
 class NewMessage(Input):
     role = serializers.ChoiceField(Role.values)
     content = Text(max_length=MAX_MESSAGE_LENGTH)
-    sent_at = Moment(required=False, allow_null=True)
-    external_id = Text(max_length=200, required=False, allow_blank=True)
+    sent_at = Moment(required=False, allow_null=True, help_text="UK time unless it has an offset. Now, if left out.")
+    external_id = Label(max_length=200, help_text="Your own id for the message, which makes a retry safe.")
 
 
 class NewMessages(Input):
@@ -56,21 +63,30 @@ class ThreadDeletion(serializers.Serializer):
 
 
 def described(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
-    first = Message.objects.filter(conversation=OuterRef("pk")).order_by("sent_at", "id")
-    return conversations.annotate(title=Subquery(first.values(start=Left("content", 80))[:1]), **PROGRESS)
+    """With a title and progress. Clients poll this, so it reads the unfinished messages and not the whole history."""
+    messages = Message.objects.filter(conversation=OuterRef("pk"))
+    count = Func("pk", function="COUNT", output_field=IntegerField())
+    return conversations.annotate(
+        title=Subquery(messages.order_by("sent_at", "id").values(start=Left("content", 80))[:1]),
+        unread=Subquery(messages.filter(reading=Reading.UNREAD).values(count=count)),
+        failed=Subquery(messages.filter(reading=Reading.FAILED).values(count=count)),
+    )
 
 
 class ConversationList(ListModelMixin, Endpoint):
     serializer_class = ConversationOutput
 
     def get_queryset(self) -> QuerySet[Conversation]:
-        return described(self.child.conversations.order_by("-created_at"))
+        return described(self.child.conversations.order_by("-created_at", "id"))
 
     def get(self, request: Request, **ids: Any) -> Response:
+        """List a child's conversations."""
         return self.list(request)
 
+    @extend_schema(request=None, responses={201: ConversationOutput})
     @transaction.atomic
     def post(self, request: Request, **ids: Any) -> Response:
+        """Start a conversation."""
         conversation = Child.objects.lock(self.child.pk).conversations.create()
         return Response(ConversationOutput(self.get_queryset().get(pk=conversation.pk)).data, status=201)
 
@@ -86,10 +102,15 @@ class ConversationEndpoint(Endpoint):
 
 
 class ConversationDetail(ConversationEndpoint):
+    serializer_class = ConversationOutput
+
     def get(self, request: Request, **ids: Any) -> Response:
+        """Get a conversation, and how much of it is still to be read."""
         return Response(ConversationOutput(described(self.matching).get()).data)
 
+    @extend_schema(parameters=[ThreadDeletion])
     def delete(self, request: Request, **ids: Any) -> Response:
+        """Delete a conversation for good."""
         conversation, options = self.conversation, self.query(ThreadDeletion)
         store.forget_thread(conversation, memories_too=options["memories"], by=self.owner, now=self.now)
         return Response(status=204)
@@ -102,9 +123,15 @@ class MessageList(ListModelMixin, ConversationEndpoint):
         return self.conversation.messages.order_by("-sent_at", "-id")
 
     def get(self, request: Request, **ids: Any) -> Response:
+        """List a conversation's messages."""
         return self.list(request)
 
+    @extend_schema(request=NewMessages, responses={202: RecordedOutput})
     def post(self, request: Request, **ids: Any) -> Response:
+        """Record messages, to be learned from in the background.
+
+        Up to 10,000 at a time, stored all or none. There is no reply.
+        """
         conversation = self.conversation
         turns = [Said(**message) for message in self.body(NewMessages)["messages"]]
         stored = len(chat.receive(conversation, turns, now=self.now))
@@ -112,17 +139,18 @@ class MessageList(ListModelMixin, ConversationEndpoint):
 
 
 class Reply(ConversationEndpoint):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # A client may well ask for text/event-stream alone. Errors are still JSON.
-        return super().perform_content_negotiation(request, force=True)
-
+    @extend_schema(request=Question, responses={(200, "text/event-stream"): str})
     def post(self, request: Request, **ids: Any) -> StreamingHttpResponse:
-        answer = chat.reply(self.conversation, self.body(Question)["content"], now=self.now)
-        headers = {"X-Accel-Buffering": "no"}
-        return StreamingHttpResponse(_events(answer), content_type="text/event-stream", headers=headers)
+        """Record a message, and stream the assistant's answer.
+
+        The answer is server-sent `{"delta"}` events, then `[DONE]`. Words that explain why there is no proper answer
+        come with `"problem"`: `no_reply`, `over_budget` or `consent_outdated`.
+        """
+        conversation, content = self.conversation, self.body(Question)["content"]
+        return event_stream(_events(chat.reply(conversation, content, now=self.now, caller_left=departure_of(request))))
 
 
-def _events(answer: Iterator[str]) -> Iterator[str]:
+def _events(answer: Iterator[chat.Delta]) -> Iterator[bytes]:
     for delta in answer:
-        yield f"data: {json.dumps({'delta': delta})}\n\n"
-    yield "data: [DONE]\n\n"
+        yield event({"delta": delta.text} | ({"problem": delta.problem} if delta.problem else {}))
+    yield b"data: [DONE]\n\n"

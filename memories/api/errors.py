@@ -1,18 +1,22 @@
-"""The API's one error shape: `{"code", "detail", "fields"}`."""
+"""The API's one error shape, `{"code", "detail", "fields"}`. Under /v1/ it is put into OpenAI's."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, RequestDataTooBig
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.views import defaults
 from rest_framework import exceptions
 from rest_framework.response import Response
 
 from children.errors import BadValueError, WrongStateError
 
-API_PREFIXES = ("/api/", "/v1/")
+API, PROXY = "/api/", "/v1/"
+MAX_FIELDS = 50
+OPENAI_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 
 
 class Conflict(exceptions.APIException):
@@ -33,21 +37,21 @@ class Unavailable(exceptions.APIException):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    from rest_framework.views import exception_handler  # DRF's views import the parsers, which import this module
+    from rest_framework.views import exception_handler  # DRF's views import this module through the settings
 
     error = _in_api_terms(error)
     response = exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.APIException):
-        response.data = body_of(error)
+        response.data = _shaped_for(context["request"].path, error)
     return response
 
 
 def body_of(error: exceptions.APIException) -> dict[str, Any]:
     if not isinstance(error, exceptions.ValidationError):
-        return {"code": error.default_code, "detail": str(error.detail), "fields": {}}
+        return {"code": error.default_code, "detail": _printable(str(error.detail)), "fields": {}}
     fields: dict[str, list[str]] = {}
-    for path, message in _flatten(error.detail):
-        fields.setdefault(path or "body", []).append(message)
+    for path, message in islice(_flatten(error.detail), MAX_FIELDS):
+        fields.setdefault(_printable(path or "body"), []).append(_printable(message))
     name, messages = next(iter(fields.items()))
     return {"code": "invalid", "detail": f"{name}: {messages[0]}", "fields": fields}
 
@@ -65,7 +69,18 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _as_json(request: HttpRequest, error: exceptions.APIException) -> JsonResponse | None:
-    return JsonResponse(body_of(error), status=error.status_code) if request.path.startswith(API_PREFIXES) else None
+    if not request.path.startswith((API, PROXY)):
+        return None
+    return JsonResponse(_shaped_for(request.path, error), status=error.status_code)
+
+
+def _shaped_for(path: str, error: exceptions.APIException) -> dict[str, Any]:
+    body = body_of(error)
+    if not path.startswith(PROXY):
+        return body
+    kind = OPENAI_TYPES.get(error.status_code, "server_error" if error.status_code >= 500 else "invalid_request_error")
+    param = next(iter(body["fields"]), None)
+    return {"error": {"message": body["detail"], "type": kind, "param": param, "code": body["code"]}}
 
 
 def _in_api_terms(error: Exception) -> Exception:
@@ -76,8 +91,12 @@ def _in_api_terms(error: Exception) -> Exception:
             return Conflict(str(error))
         case Http404() | ObjectDoesNotExist():
             return exceptions.NotFound()
+        case PermissionDenied():
+            return exceptions.PermissionDenied()
         case RequestDataTooBig():
-            return TooLarge()
+            return TooLarge(f"The body is over the limit of {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20} MB.")
+        case UnreadablePostError():
+            return exceptions.ParseError("The body did not arrive whole.")
         case OperationalError() | InterfaceError():
             return Unavailable()
     return error
@@ -91,3 +110,8 @@ def _flatten(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
     for name, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
         unnamed = name == "non_field_errors" or (isinstance(inner, str) and isinstance(detail, list))
         yield from _flatten(inner, path if unnamed else f"{path}.{name}".lstrip("."))
+
+
+def _printable(text: str) -> str:
+    """Errors quote what was sent, which can be of any length and hold half an emoji."""
+    return (text if len(text) <= 500 else f"{text[:100]} ... {text[-100:]}").encode(errors="replace").decode()

@@ -2,6 +2,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
@@ -9,7 +10,7 @@ from rest_framework.response import Response
 
 from children.models.threads import MAX_MESSAGE_LENGTH
 from memories import recall, store, timeline
-from memories.api.base import Endpoint, Input, Text
+from memories.api.base import Endpoint, Flag, Input, Text
 from memories.api.filters import MemoryFilter
 from memories.api.outputs import ContextOutput, MemoryOutput, StepOutput
 from memories.models import Memory, MemoryEvent
@@ -37,33 +38,45 @@ class MemoryInput(Input):
 
 class Correction(MemoryInput):
     fact = Text(max_length=MAX_FACT_LENGTH, required=False)
-    pinned = serializers.BooleanField(required=False)
+    pinned = Flag(required=False)
 
 
 class Destination(Input):
-    child_id = serializers.UUIDField()
+    child_id = serializers.UUIDField(help_text="A sibling's id.")
 
 
 class ContextQuery(serializers.Serializer):
-    q = Text(max_length=MAX_MESSAGE_LENGTH, default="", allow_blank=True)
+    q = Text(max_length=MAX_MESSAGE_LENGTH, default="", allow_blank=True, help_text="The parent's latest message.")
 
 
-class MemoryCollection(ListModelMixin, Endpoint):
+class CountOutput(serializers.Serializer):
+    count = serializers.IntegerField()
+
+
+class DeletedOutput(serializers.Serializer):
+    deleted = serializers.IntegerField()
+
+
+class MemoryCollection(Endpoint):
+    queryset = Memory.objects.none()
     serializer_class = MemoryOutput
     filterset_class = MemoryFilter
 
     def get_queryset(self) -> QuerySet[Memory]:
         return self.child.memories.with_origins().order_by("-created_at", "id")
 
+
+class MemoryList(ListModelMixin, MemoryCollection):
     def get(self, request: Request, **ids: Any) -> Response:
+        """List a child's memories: the active ones, unless `state` says otherwise."""
         return self.list(request)
 
-
-class MemoryList(MemoryCollection):
+    @extend_schema(responses={200: DeletedOutput})
     def delete(self, request: Request, **ids: Any) -> Response:
+        """Forget everything about a child. Each memory can be restored for 90 days."""
         child = self.child
         # `?category=school` would look like deleting some, and delete all.
-        if filters := request.query_params.keys() & MemoryFilter.base_filters.keys():
+        if filters := request.query_params:
             raise serializers.ValidationError(
                 {name: ["This deletes every memory; it takes no filter."] for name in filters}
             )
@@ -71,16 +84,24 @@ class MemoryList(MemoryCollection):
 
 
 class MemoryCount(MemoryCollection):
+    @extend_schema(responses=CountOutput, filters=True)
     def get(self, request: Request, **ids: Any) -> Response:
+        """Count a child's memories."""
         return Response({"count": self.filter_queryset(self.get_queryset()).count()})
 
 
-class StaleList(MemoryCollection):
+class StaleList(ListModelMixin, MemoryCollection):
     def get_queryset(self) -> QuerySet[Memory]:
         return super().get_queryset() & self.child.memories.stale(self.now)
 
+    def get(self, request: Request, **ids: Any) -> Response:
+        """List the memories that may be out of date."""
+        return self.list(request)
+
 
 class MemoryEndpoint(Endpoint):
+    serializer_class = MemoryOutput
+
     @cached_property
     def memory(self) -> Memory:
         return self.child.memories.with_origins().get(pk=self.kwargs["memory_id"])
@@ -88,38 +109,79 @@ class MemoryEndpoint(Endpoint):
 
 class MemoryDetail(MemoryEndpoint):
     def get(self, request: Request, **ids: Any) -> Response:
+        """Get a memory."""
         return Response(MemoryOutput(self.memory).data)
 
+    @extend_schema(request=Correction)
     def patch(self, request: Request, **ids: Any) -> Response:
+        """Correct a memory.
+
+        New wording is a new memory, with a new `id`.
+        """
         return Response(
             MemoryOutput(store.correct(self.memory, **self.body(Correction), by=self.owner, now=self.now)).data
         )
 
     def delete(self, request: Request, **ids: Any) -> Response:
+        """Forget a memory. It can be restored for 90 days."""
         store.forget(self.memory, by=self.owner, now=self.now)
         return Response(status=204)
 
 
 class Confirm(MemoryEndpoint):
+    @extend_schema(request=None)
     def post(self, request: Request, **ids: Any) -> Response:
+        """Say that a memory is still true."""
         return Response(MemoryOutput(store.confirm(self.memory, by=self.owner, now=self.now)).data)
 
 
 class Restore(MemoryEndpoint):
+    @extend_schema(request=None)
     def post(self, request: Request, **ids: Any) -> Response:
+        """Undo a deletion."""
         return Response(MemoryOutput(store.restore(self.memory, by=self.owner, now=self.now)).data)
 
 
-class Move(MemoryEndpoint):
+class End(MemoryEndpoint):
+    @extend_schema(request=None)
     def post(self, request: Request, **ids: Any) -> Response:
+        """Say that a memory is no longer true. It stays on the timeline."""
+        return Response(MemoryOutput(store.end(self.memory, by=self.owner, now=self.now)).data)
+
+
+class Resume(MemoryEndpoint):
+    @extend_schema(request=None)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """Undo saying that it is no longer true."""
+        return Response(MemoryOutput(store.resume(self.memory, by=self.owner, now=self.now)).data)
+
+
+class Move(MemoryEndpoint):
+    @extend_schema(request=Destination)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """Move a memory to a sibling."""
         memory, sibling = self.memory, self.owner.children.get(pk=self.body(Destination)["child_id"])
         return Response(MemoryOutput(store.move(memory, to=sibling, by=self.owner, now=self.now)).data)
 
 
 class Context(Endpoint):
+    serializer_class = ContextOutput
+
+    @extend_schema(parameters=[ContextQuery])
     def get(self, request: Request, **ids: Any) -> Response:
-        context = recall.context_for(self.child, question=self.query(ContextQuery)["q"], now=self.now)
-        return Response(ContextOutput(context).data)
+        """Get the block to put before your system prompt."""
+        return self._ranked_for(self.query(ContextQuery)["q"])
+
+    @extend_schema(request=ContextQuery)
+    def post(self, request: Request, **ids: Any) -> Response:
+        """Get the same block, keeping the parent's message out of the URL.
+
+        A URL is limited in length, and is written to access logs.
+        """
+        return self._ranked_for(self.body(ContextQuery)["q"])
+
+    def _ranked_for(self, question: str) -> Response:
+        return Response(ContextOutput(recall.context_for(self.child, question=question, now=self.now)).data)
 
 
 class Timeline(ListModelMixin, Endpoint):
@@ -129,4 +191,5 @@ class Timeline(ListModelMixin, Endpoint):
         return timeline.steps_of(self.child)
 
     def get(self, request: Request, **ids: Any) -> Response:
+        """List what happened, by when it happened. Replaced facts are included."""
         return self.list(request)

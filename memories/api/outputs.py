@@ -8,7 +8,7 @@ from rest_framework import serializers
 from children.models import Message
 from memories import classifying
 from memories.models import Memory, MemoryCandidate, MemoryEvent
-from memories.vocabulary import Category, ContentType
+from memories.vocabulary import Category, ContentType, ExtractedType, MemoryType, StaleReason, State
 
 
 class OriginOutput(serializers.Serializer):
@@ -40,7 +40,8 @@ class OriginOutput(serializers.Serializer):
 
 
 class MemoryOutput(serializers.ModelSerializer):
-    state = serializers.CharField()
+    child_id = serializers.UUIDField()
+    state = serializers.ChoiceField(list(State))
     origin = OriginOutput(allow_null=True)
     is_stale = serializers.SerializerMethodField()
     stale_reason = serializers.SerializerMethodField()
@@ -55,21 +56,23 @@ class MemoryOutput(serializers.ModelSerializer):
             *("extracted_type", "extracted_key", "memory_type", "content_type"),
             *("created_at", "updated_at", "confirmed_at", "stale_at", "asked_at", "deleted_at"),
         )
+        read_only_fields = fields
 
     def get_is_stale(self, memory: Memory) -> bool:
         return memory.is_stale_at(timezone.now())
 
-    def get_stale_reason(self, memory: Memory) -> str | None:
-        return memory.stale_reason if self.get_is_stale(memory) else None
+    def get_stale_reason(self, memory: Memory) -> StaleReason | None:
+        return StaleReason(memory.stale_reason) if self.get_is_stale(memory) else None
 
-    def get_extracted_type(self, memory: Memory) -> str | None:
-        return memory.extracted_type or None
+    def get_extracted_type(self, memory: Memory) -> ExtractedType | None:
+        return ExtractedType(memory.extracted_type) if memory.extracted_type else None
 
-    def get_memory_type(self, memory: Memory) -> str:
+    def get_memory_type(self, memory: Memory) -> MemoryType:
         return classifying.memory_type(memory.fact, Category(memory.category), ContentType(memory.content_type))
 
 
 class CandidateOutput(serializers.ModelSerializer):
+    child_id = serializers.UUIDField()
     origin = OriginOutput()
 
     class Meta:
@@ -78,6 +81,7 @@ class CandidateOutput(serializers.ModelSerializer):
             *("id", "child_id", "fact", "category", "memory_category", "status", "confidence"),
             *("quote", "origin", "reason", "created_at"),
         )
+        read_only_fields = fields
 
 
 class StepOutput(serializers.Serializer):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memories.api import adding, candidates, children, conversations, memories
+from memories.api import adding, candidates, children, conversations, memories, proxy, reference
 
 CHILD = "api/children/<uuid:child_id>"
 MEMORY = f"{CHILD}/memories/<uuid:memory_id>"
@@ -9,6 +9,7 @@ CONVERSATION = "api/conversations/<uuid:conversation_id>"
 
 urlpatterns = [
     path(f"{CHILD}/context", memories.Context.as_view()),
+    path("v1/chat/completions", proxy.ChatCompletions.as_view()),
     path("api/children", children.ChildList.as_view()),
     path(CHILD, children.ChildDetail.as_view()),
     path(f"{CHILD}/export", children.ChildExport.as_view()),
@@ -22,10 +23,14 @@ urlpatterns = [
     path(MEMORY, memories.MemoryDetail.as_view()),
     path(f"{MEMORY}/confirm", memories.Confirm.as_view()),
     path(f"{MEMORY}/restore", memories.Restore.as_view()),
+    path(f"{MEMORY}/end", memories.End.as_view()),
+    path(f"{MEMORY}/resume", memories.Resume.as_view()),
     path(f"{MEMORY}/move", memories.Move.as_view()),
     path(f"{CHILD}/timeline", memories.Timeline.as_view()),
     path(f"{CHILD}/candidates", candidates.CandidateList.as_view()),
     path(f"{CANDIDATE}/accept", candidates.Accept.as_view()),
     path(f"{CANDIDATE}/reject", candidates.Reject.as_view()),
     path("api/memory/add", adding.AddMemory.as_view()),
+    path("api/schema", reference.schema, name="api-schema"),
+    path("api/docs", reference.docs, name="api-docs"),
 ]
