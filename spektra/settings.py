@@ -139,6 +139,8 @@ CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "memories.tasks.sweep", "schedule": 60, "options": {"expires": 60}},
     "purge": {"task": "memories.tasks.purge", "schedule": crontab(hour=3, minute=15), "options": {"queue": "bulk"}},
+    "fold": {"task": "dashboard.tasks.fold_tallies", "schedule": 60, "options": {"expires": 60}},
+    "remind": {"task": "dashboard.tasks.send_reminders", "schedule": 60, "options": {"expires": 60, "queue": "bulk"}},
 }
 
 # Security
