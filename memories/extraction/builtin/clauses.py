@@ -3,64 +3,60 @@
 import re
 from dataclasses import replace
 
-from memories.extraction.builtin.grammar import CIRCUMSTANCE, TITLE, opens_with_verb
+from memories.extraction.builtin.grammar import opens_with_verb
+from memories.extraction.builtin.patterns import CIRCUMSTANCE, TITLE, one_of
 from memories.extraction.builtin.people import ROLE
-from memories.extraction.builtin.references import BODY
+from memories.extraction.builtin.references import BODY, PAPER
 from memories.extraction.builtin.spans import Span
 from memories.vocabulary import Category
 
 LOOK_BACK = 70  # characters
+SHORT_CONDITION = 5  # words
 
-_CONDITION = r"(?:if|when(?:ever)?|since|after|before|unless|once|until|on (?:the )?\w*days|the (?:day|morning|night) (?:after|before))\b"
-_CONDITION_BEFORE = re.compile(
-    rf"(?:^|[.!?\n,] *|\b(?:and|but) )({_CONDITION}(?:(?!\b(?:and|but|so|I|we)\b)[\w' ’]){{1,50}},? ?)$", re.I
-)
-_SUBJECT_BEFORE = re.compile(
-    rf"((?:(?:the|his|her|our|my) )?(?:{ROLE.pattern}|{BODY.pattern}|{TITLE} \w+)(?: (?:has|have|also|now|are|is))* )$",
-    re.I,
-)
 _CONDITIONAL = (Category.BEHAVIOUR, Category.PREFERENCE)
+_CONDITION = one_of(
+    r"if, when(?:ever)?, since, after, before, unless, once, on (?:the )?\w*days, the (?:day|night) (?:after|before)"
+)
+_CONDITION_BEFORE = re.compile(
+    rf"(?:^|[.!?\n,] *|\b(?:and|but) )({_CONDITION}\b(?:(?!\b(?:and|but|so|I|we)\b)[\w' ’]){{1,50}},? ?)$", re.I
+)
+_SOMEONE = rf"(?:(?:the|his|her|our|my) )?(?:{ROLE.pattern}|{BODY.pattern}|{PAPER.pattern}|{TITLE} \w+)"
+_SUBJECT_BEFORE = re.compile(
+    rf"(?:^|[.!?\n,;] *|\b(?:and|but|so|then) )({_SOMEONE}(?: (?:has|have|also|now))* )$", re.I
+)
+_NAMES_SOMETHING = re.compile(r"(?:at|in|on|under|with|to)\b(?! (?:the )?\w*days)", re.I)
 
 
 def mended(spans: list[Span]) -> list[Span]:
     whole: list[Span] = []
-    for span in spans:
-        if whole and _continues(whole[-1], span):
-            first = whole.pop()
-            main = span if _is_only_a_condition(first) else first
-            span = replace(main, start=first.start, end=span.end)  # noqa: PLW2901
+    for found in spans:
+        span = _joined(whole.pop(), found) if whole and _belong_together(whole[-1], found) else found
         floor = max(whole[-1].end if whole else 0, span.start - LOOK_BACK)
-        whole.append(_with_its_subject(_with_its_condition(span, floor), floor))
+        if span.category in _CONDITIONAL:
+            span = _widened(span, _CONDITION_BEFORE, floor)
+        if opens_with_verb(span.quote):  # which would be read as being about the child
+            span = _widened(span, _SUBJECT_BEFORE, floor)
+        whole.append(span)
     return whole
 
 
-def _continues(first: Span, second: Span) -> bool:
-    if not re.fullmatch(r",? *", first.text[first.end : second.start]):
+def _belong_together(first: Span, second: Span) -> bool:
+    if not re.fullmatch(r",? *", first.text[first.end : second.start]) or second.end - first.start > 2 * LOOK_BACK:
         return False
-    only_circumstance = CIRCUMSTANCE.match(second.quote) and not any(map(opens_with_verb, second.quote.split()[1:]))
-    names_something = re.match(r"(?i)(?:at|in|on|under|with|to)\b(?! (?:the )?\w*days)", second.quote)
-    return bool(only_circumstance and not names_something) or _is_only_a_condition(first)
+    only_says_when = CIRCUMSTANCE.match(second.quote) and not any(map(opens_with_verb, second.quote.split()[1:]))
+    return bool(only_says_when and not _NAMES_SOMETHING.match(second.quote)) or _is_only_a_condition(first)
 
 
 def _is_only_a_condition(span: Span) -> bool:
-    subjects = re.findall(r"(?i)\b(?:he|she|they|it|you)(?:['’]?s)?\b", span.quote)
-    is_short = len(span.quote.split()) <= 5
-    return (
-        span.category in _CONDITIONAL
-        and is_short
-        and len(subjects) < 2
-        and bool(re.match(_CONDITION, span.quote, re.I))
-    )
+    subjects = re.findall(r"\b(?:he|she|they|it|you)(?:['’]?s)?\b", span.quote, re.I)
+    is_short = len(span.quote.split()) <= SHORT_CONDITION and len(subjects) < 2
+    return span.category in _CONDITIONAL and is_short and bool(re.match(rf"{_CONDITION}\b", span.quote, re.I))
 
 
-def _with_its_condition(span: Span, floor: int) -> Span:
-    if span.category not in _CONDITIONAL:
-        return span
-    found = _CONDITION_BEFORE.search(span.text, floor, span.start)
-    return replace(span, start=found.start(1)) if found else span
+def _joined(first: Span, second: Span) -> Span:
+    return replace(second if _is_only_a_condition(first) else first, start=first.start, end=second.end)
 
 
-def _with_its_subject(span: Span, floor: int) -> Span:
-    """A span that opens with a verb is read as being about the child, so any other subject must be taken in."""
-    found = opens_with_verb(span.quote) and _SUBJECT_BEFORE.search(span.text, floor, span.start)
-    return replace(span, start=found.start(1)) if found else span
+def _widened(span: Span, lead_in: re.Pattern[str], floor: int) -> Span:
+    found = lead_in.search(span.text, floor, span.start)
+    return replace(span, start=found.start(1), core="") if found else span

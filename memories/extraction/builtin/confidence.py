@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from memories.extraction.builtin import references
-from memories.extraction.builtin.grammar import PREPOSITION, is_clause
+from memories.extraction.builtin.grammar import is_clause
+from memories.extraction.builtin.patterns import PREPOSITION
 from memories.extraction.builtin.spans import Span
 
 # The tagger's probability, and the confidence that it earns.

@@ -9,10 +9,11 @@ from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.spelling import without_shouting
 from memories.extraction.builtin.tagger import Tagger
-from memories.extraction.builtin.wording import word
+from memories.extraction.builtin.wording import Setting, word
 from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
 from memories.language.support import question_in
+from memories.vocabulary import ContentType
 
 NEARBY = 60  # characters between two spans, within which an "it" in the second may mean the first
 ANSWER_LENGTH = 120  # characters, after which a message is no longer answering the question
@@ -32,38 +33,32 @@ class BuiltinExtractor:
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
         turn, previous = window.turns[index], window.turns[index - 1]
         asked = previous.text if index and previous.role == "assistant" else ""
-        question, text = question_in(asked), without_shouting(turn.text)
-        before = subjects.lead_in(window, index)
+        question, text, before = question_in(asked), without_shouting(turn.text), subjects.lead_in(window, index)
+        heading = None if window.content_type is ContentType.CONVERSATION else turn.heading
 
-        def spans_in(text: str, person: Person) -> list[Span]:
-            name, context = subjects.first_name(person), turn.heading or question or asked
+        def spans_about(person: Person, text: str) -> list[Span]:
+            name, context = subjects.first_name(person), heading or question or asked
             tagged = self._tagger.tag(text, child=name, pronouns=person.pronouns, asked=context, before=before)
             return mended(find_spans(tagged))
 
         child = subjects.with_likely_pronouns(window.child, text)
-        own = spans_in(text, child)
-        yield from _proposals(own, child, question, index, turn.text)
+        own = spans_about(child, text)
+        yield from _proposals(own, Setting(child, question, heading=heading), turn.text, index)
         for sibling in window.siblings:
             # Read again as if the sibling were the child. What both readings claim stays with the child.
             if centred := subjects.centred_on(sibling, text):
                 person = subjects.with_likely_pronouns(sibling, text)
-                theirs = [span for span in spans_in(centred, person) if not any(map(span.overlaps, own))]
-                for proposal in _proposals(theirs, person, "", index, turn.text):
+                theirs = [span for span in spans_about(person, centred) if not any(map(span.overlaps, own))]
+                for proposal in _proposals(theirs, Setting(person, heading=heading), turn.text, index):
                     yield replace(proposal, about=sibling.name)
 
 
-def _proposals(spans: list[Span], child: Person, question: str, turn: int, typed: str) -> Iterator[Proposal]:
-    previous, previous_end = "", 0
+def _proposals(spans: list[Span], setting: Setting, typed: str, turn: int) -> Iterator[Proposal]:
+    """`typed` is the turn's text as it stands, for the quotes."""
+    wording, previous_end = "", 0
     for span in spans:
-        wording = word(
-            span,
-            child,
-            question=question if span.start < ANSWER_LENGTH else "",
-            previous=previous if span.start - previous_end < NEARBY else "",
-        )
-        if wording:
-            for fact, category in lists.split(wording, span.category):
-                yield Proposal(
-                    fact, category, typed[span.start : span.end], confidence_in(fact, span), span.status, turn
-                )
-        previous, previous_end = wording, span.end
+        question = setting.question if span.start < ANSWER_LENGTH else ""
+        previous = wording if span.start - previous_end < NEARBY else ""
+        wording, previous_end = word(span, replace(setting, question=question, previous=previous)), span.end
+        for fact, category in lists.split(wording, span.category) if wording else ():
+            yield Proposal(fact, category, typed[span.start : span.end], confidence_in(fact, span), span.status, turn)

@@ -3,17 +3,14 @@
 import re
 
 from memories.extraction.builtin.grammar import (
-    ADVERB,
-    CIRCUMSTANCE,
     PLAIN_VERBS,
-    PREPOSITION,
-    YEAR_GROUP,
     has_own_subject,
     is_auxiliary,
     is_clause,
-    is_common,
+    lowered,
     third_person,
 )
+from memories.extraction.builtin.patterns import ADVERB, CIRCUMSTANCE, PREPOSITION, YEAR_GROUP
 from memories.extraction.builtin.spans import Span
 from memories.language import cues
 from memories.vocabulary import Category
@@ -23,7 +20,7 @@ _OPENERS = {
     Category.DIAGNOSIS: ("Has", "Has a", "Is"),
     Category.SCHOOL: ("Attends", "Attends a", "In", "Is a"),
     Category.PROFESSIONAL: ("Sees", "Has a"),
-    Category.PREFERENCE: ("Likes", "Loves", "Dislikes", "Hates", "Prefers", "Needs", "Uses", "Calmed by", "Triggered by"),
+    Category.PREFERENCE: ("Likes", "Loves", "Dislikes", "Hates", "Needs", "Uses", "Calmed by", "Triggered by"),
     Category.HISTORY: ("Had", "Had a", "Has"),
     Category.BEHAVIOUR: ("Has", "Has a", "Is", "Is a"),
     Category.EHCP: ("Has", "Has a"),
@@ -70,7 +67,7 @@ def completed(text: str, span: Span) -> str:
     found = _IT_IS.fullmatch(text)
     if found and _is_phrase(found["thing"]) and (span.category is Category.DIAGNOSIS or _chance_of_opener(span) > 0.5):
         text = f"does not have {found['thing']}" if found["not"] else found["thing"]
-    text = _lowered(re.sub(r"(?i)^(?:still|now|currently|also) ", "", text))
+    text = lowered(re.sub(r"(?i)^(?:still|now|currently|also) ", "", text))
     first, _, rest = text.partition(" ")
     if re.match(YEAR_GROUP, text, re.I) and not has_own_subject(text):
         return f"in {text}"
@@ -122,11 +119,3 @@ def _is_phrase(text: str) -> bool:
     head = re.split(r"\b(?:that|which|who|when|where|so)\b|[(,]", text.lower())[0]
     has_verb = is_clause(text) or any(map(is_auxiliary, head.split()))
     return not has_verb and not re.search(r"\b(?:s?he|they|we|i|it|its)\b|^\w+ (?:him|her|them)\b", head)
-
-
-def _lowered(text: str) -> str:
-    """Without the capital that it only has for opening a sentence."""
-    first = text.partition(" ")[0]
-    is_everyday = first == "A" or (first.istitle() and is_common(first))
-    starts_name = re.match(r"(?!(?:The|An?|His|Her|In|On|At)\b)\w+ [A-Z][a-z]", text)
-    return text[0].lower() + text[1:] if is_everyday and not starts_name and not text.startswith("A level") else text

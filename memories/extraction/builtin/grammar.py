@@ -1,70 +1,36 @@
-"""The little English grammar that wording needs. Open classes of words come from the training text."""
+"""Tells verbs from other words, and clauses from phrases. The lists of words come from the training text."""
 
 import json
 import re
-from collections.abc import Callable, Iterable
 
+from memories.extraction.builtin.patterns import ADVERB, AUXILIARY, DETERMINER, NUMBER, PREPOSITION
 from memories.extraction.builtin.tagger import WEIGHTS
-from memories.language.words import NUMBER_WORDS
 
 _USAGE = json.loads((WEIGHTS / "usage.json").read_text("utf-8"))
+_IRREGULAR_PAST = """
+    became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid
+    kept knew left lost made met paid put ran rang said sat saw sent slept spent spoke stood swam taught thought threw
+    told took went withdrew woke won wore wrote"""
+_VERBS_OF_PAPERWORK = "agreed provides specifies includes states requires presents demonstrates confirms recommends"
+_NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
+
 SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
 PASSIVES: list[str] = _USAGE["passives"]  # participles that follow "is" more often than "has"
-
-# Pieces of regular expressions.
-MODAL = r"(?:can|cannot|could|will|would|should|shall|must|might|may)"
-AUXILIARY = rf"(?:is|are|am|was|were|has|have|had|does|do|did|{MODAL})"
-ADVERB = (
-    r"(?:(?!(?:fami|dai|week|fortnight|month|term|ear|Ju|app|re|supp|bul|love|friend|lone|sil)ly)(?-i:[a-z]+ly)"
-    r"|just|still|also|always|never|often|now|sometimes|already|even|then|both|all|no longer|only|ever)"
-)
-PREPOSITION = (
-    r"(?:in|on|at|for|since|from|until|till|by|with|without|during|after|before|to|about|of|under|over|into|through)"
-)
-NUMBER = rf"(?:\d[\d.,]*|{'|'.join(NUMBER_WORDS)})"
-YEAR_GROUP = rf"(?:Year {NUMBER}|Reception|[PS][1-7]|(?:lower|upper) sixth)\b"
-TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Doctor)"
-PARTICIPLE = (
-    r"(?:\w+ed|been|had|got|gone|done|become|begun|come|grown|outgrown|lost|left|made|taken|given|put|seen|said|told|sent|"
-    r"cut|kept|hit|eaten|slept|spoken|written|bitten|worn|won|found|felt|met|spent|thrown|run)"
-)
-CIRCUMSTANCE = re.compile(
-    rf"(?:(?:but|only|just|about|around|roughly|usually|mostly) )*(?:{PREPOSITION}|every|each|once|twice|most|all the|when|"
-    rf"last|next|this|yesterday|today|tomorrow|constantly|sometimes|(?:half.)?(?:dai|week|fortnight|month|term|night)ly|"
-    rf"(?:mornings|afternoons|\w+days)|{NUMBER} ?(?:x|times|days|\w+ (?:ago|a|per|now)))\b",
-    re.I,
-)
-
-_IRREGULAR_PAST = (
-    "agreed provides specifies includes states requires presents demonstrates continues became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid "
-    "kept knew left lost made met paid put ran rang said sat saw sent slept spent spoke stood swam taught thought threw "
-    "told took went withdrew woke won wore wrote"
-)
-_NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
-FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split()} - _NOT_VERBS)
+FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split(), *_VERBS_OF_PAPERWORK.split()} - _NOT_VERBS)
 PLAIN_VERBS = frozenset({*_USAGE["plain_verbs"]} - FINITE_VERBS)
+
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
-_AFTER_A_VERB = {"a", "an", "the", "her", "his", "it", "them", "to", "in", "up", "out", "that"}
+_BEFORE_A_NOUN = re.compile(rf"{DETERMINER}|{PREPOSITION}|{NUMBER}|no", re.I)
+_OBJECTS = {"a", "an", "the", "his", "him", "them"}
+_AFTER_A_PLAIN_VERB = _OBJECTS | {"her", "it", "to", "in", "up", "out", "that"}
+_LOOKS_LIKE_A_VERB = re.compile(r"(?!times|days|hours|minutes|plus|towards|across)[a-z]{2,}(?:ed|[^ngs]s)")
 _SUBORDINATE = re.compile(
-    r"\b(?:that|which|who|when|whenever|if|because|as|so|since|until|after|before|where|while|but|and|he|she|they|it)\b|[,;(]"
+    r"\b(?:that|which|who|when\w*|if|because|as|so|since|until|after|before|where|while|but|and|s?he|they|it)\b|[,;(]"
 )
-
-Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
-
-
-def rules(*pairs: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[Rule]:
-    return [(re.compile(pattern, re.I), replacement) for pattern, replacement in pairs]
-
-
-def rewrite(text: str, table: Iterable[Rule]) -> str:
-    """Apply each rule in turn, wherever it fits."""
-    for pattern, replacement in table:
-        text = pattern.sub(replacement, text)
-    return " ".join(text.split())
 
 
 def third_person(verb: str) -> str:
-    """ "sleep" becomes "sleeps". A verb that needs no change, or a word that is no verb, is left as it is."""
+    """Gives "sleeps" for "sleep". A verb that needs no change, or a word that is no verb, is left as it is."""
     if verb in _THIRD_PERSON or verb not in PLAIN_VERBS:
         return _THIRD_PERSON.get(verb, verb)
     if re.search(r"[^aeiou]y$", verb):
@@ -79,6 +45,24 @@ def is_auxiliary(word: str) -> bool:
 def is_verb(word: str) -> bool:
     """Whether the word can be a sentence's main verb."""
     return word in FINITE_VERBS or is_auxiliary(word)
+
+
+def is_common(word: str) -> bool:
+    """Whether this is an everyday word, which is written without a capital."""
+    return SPELLINGS.get(word.lower(), "").islower() or is_verb(word.lower())
+
+
+def lowered(text: str) -> str:
+    """The text without the capital that it only has for opening a sentence."""
+    first = text.partition(" ")[0]
+    is_everyday = first == "A" or (first.istitle() and is_common(first.split("-")[0].rstrip(",:")))
+    starts_name = re.match(rf"(?!(?i:{DETERMINER}|{PREPOSITION})\b)\w+ [A-Z][a-z]|A level", text)
+    return text[0].lower() + text[1:] if is_everyday and not starts_name else text
+
+
+def capitalised(text: str) -> str:
+    """The text as the start of a sentence. "iPad" stays as it is."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
 def opens_with_verb(text: str) -> bool:
@@ -97,22 +81,13 @@ def has_own_subject(text: str) -> bool:
     return any(map(_is_main_verb, words, words[1:], [*words[2:], ""]))
 
 
-def _is_main_verb(before: str, word: str, after: str) -> bool:
-    if re.fullmatch(rf"an?|the|his|her|no|to|{PREPOSITION}|{NUMBER}", before.lower()) or word in ("called", "named"):
-        return False
-    acts_on = word.endswith(("ed", "s")) and word.islower() and after in ("a", "an", "the", "his", "him", "them")
-    return (
-        is_verb(word)
-        or (acts_on and not re.fullmatch(r"as|is|times|days|hours|minutes|\w+ns|\w+ngs|plus|towards|across", word))
-        or after in ("him", "me", "us")
-        or (word in PLAIN_VERBS and after in _AFTER_A_VERB)
-    )
-
-
 def is_clause(text: str) -> bool:
     return opens_with_verb(text) or has_own_subject(text)
 
 
-def is_common(word: str) -> bool:
-    """Whether this is an everyday word, which is written without a capital."""
-    return SPELLINGS.get(word.lower(), "").islower() or is_verb(word.lower())
+def _is_main_verb(before: str, word: str, after: str) -> bool:
+    if _BEFORE_A_NOUN.fullmatch(before) or word in ("called", "named") or re.fullmatch(PREPOSITION, word):
+        return False
+    if word in PLAIN_VERBS:
+        return after in _AFTER_A_PLAIN_VERB
+    return is_verb(word) or after == "him" or bool(after in _OBJECTS and _LOOKS_LIKE_A_VERB.fullmatch(word))

@@ -3,7 +3,8 @@
 import re
 
 from memories.extraction.builtin import people
-from memories.extraction.builtin.grammar import ADVERB, YEAR_GROUP, is_clause
+from memories.extraction.builtin.grammar import capitalised, is_clause
+from memories.extraction.builtin.patterns import ADVERB, YEAR_GROUP
 from memories.language import lexicon
 from memories.language.words import term_set
 from memories.vocabulary import Category
@@ -15,8 +16,8 @@ _YEAR_AT_SCHOOL = re.compile(
     re.I,
 )
 _SCHOOL_IN_YEAR = re.compile(
-    rf"(?:attends|goes to|(?:is )?(?:on roll )?at|(?:is )?in(?= (?-i:[A-Z]))) (?P<school>.+?),? (?:and |where |\()?(?:s?he )?"
-    rf"(?:is )?(?:in )?(?<!from )(?<!since )(?<!until )(?<!for )(?P<year>{YEAR_GROUP})\)?",
+    r"(?:attends|goes to|(?:is )?(?:on roll )?at|(?:is )?in(?= (?-i:[A-Z]))) (?P<school>.+?),? (?:and |where |\()?"
+    rf"(?:s?he )?(?:is )?(?:in )?(?<!from )(?<!since )(?<!until )(?<!for )(?P<year>{YEAR_GROUP})\)?",
     re.I,
 )
 _LISTED = re.compile(
@@ -38,5 +39,5 @@ def split(fact: str, category: Category) -> list[tuple[str, Category]]:
             return [(f"{found['verb']} {item}", category) for item in items]
     found = category is Category.PROVISION and _WITH_SOMEONE.fullmatch(fact)
     if found and (person := people.introduced(found["person"], earlier="")):
-        return [(found["help"], category), (person[0].upper() + person[1:].strip(), Category.PROFESSIONAL)]
+        return [(found["help"], category), (capitalised(person), Category.PROFESSIONAL)]
     return [(fact, category)]

@@ -2,53 +2,53 @@
 
 import re
 
-from memories.extraction.builtin.grammar import TITLE, is_clause, is_common
+from memories.extraction.builtin.grammar import is_clause, is_common
+from memories.extraction.builtin.patterns import DETERMINER, TITLE, one_of
 from memories.language import lexicon
 
-_SPELLINGS = {word for role, others in lexicon.ROLES.items() for word in (role.replace("_", " "), *others.split(", "))}
-_SHORT = (
-    "ot salt slt ta lsa 1:1 physio elsa head tutor mentor assistant coordinator co-ordinator counsellor lead contact"
+_KNOWN_ROLES = {
+    name for role, others in lexicon.ROLES.items() for name in (role.replace("_", " "), *others.split(", "))
+}
+_OTHER_ROLES = one_of(
+    r"""ot, salt, slt, ta, lsa, 1:1, physio, elsa, head, tutor, mentor, assistant, co-?ordinator, counsellor, lead,
+    contact, coach, practitioner, mediator, specialist, pa, \w+(?:ologist|therapist|ician)"""
 )
-_ONE_ROLE = "|".join(
-    sorted({*_SPELLINGS, *_SHORT.split(), r"\w+(?:ologist|therapist|ician)"} - {""}, key=len, reverse=True)
+_KIND = one_of(
+    """class, form, head, speech(?: and language)?, occupational, community, educational, clinical, social, key, case,
+    support, teaching, play, music, art, school, specialist, consultant, camhs, sen, family, epilepsy, portage"""
 )
-_KIND = (
-    r"class|form|head|speech(?: and language)?|occupational|community|educational|clinical|social|key|case|support|"
-    r"teaching|play|music|art|school|specialist|consultant|camhs|sen|family|epilepsy|diabetes|portage|learning"
+ROLE = re.compile(
+    rf"\b(?:{_KIND} )*(?:{'|'.join(sorted(filter(None, _KNOWN_ROLES), key=len, reverse=True))}|{_OTHER_ROLES})\b", re.I
 )
-ROLE = re.compile(rf"\b(?:(?:{_KIND}) )*(?:{_ONE_ROLE})\b", re.I)
-_NAME = re.compile(
-    rf"\b(?:{TITLE} )?[A-ZÀ-Þ](?:[a-zß-ÿ']|\b)[\w'-]*(?: (?:(?:van|de|al) )?[A-ZÀ-Þ](?:[a-zß-ÿ']|\b)[\w'-]*)*"
+
+_CAPITALISED = r"[A-ZÀ-Þ](?:[a-zß-ÿ']|\b)[\w'-]*"
+_NAME = re.compile(rf"\b(?:{TITLE} )?{_CAPITALISED}(?: (?:(?:van|de|al) )?{_CAPITALISED})*")
+# Words that only tie a name to a role.
+_LINK = one_of(
+    f"""{DETERMINER}, is, are, has, have, it, that, this, he, she, who, as, by, with, called, named, name, now, still,
+    new, lovely, one, lady, man, woman, bloke, lad, guy, sees, seeing, started, taken over"""
 )
-_LINKS = r"is|are|it|that|this|called|named|name|now|still|actually|he|she|has|have|a|an|the|his|her|their|lovely|new|as|who|one|lady|man|woman|bloke|lad|guy|by|with"
-_EDGES = re.compile(rf"^(?:(?:{_LINKS})\b|[\s,:;()-])+|(?:\b(?:{_LINKS})|[\s,:;()-])+$", re.I)
+_LINKS = re.compile(rf"^(?:{_LINK}\b|[\s,:;()-])+|(?:\b{_LINK}|[\s,:;()-])+$", re.I)
+_NOT_IN_POST = re.compile(r"\b(?:not|no|was|old|instead|than)\b")
+LONGEST_ROLE = 6  # words
 
 
 def introduced(text: str, *, earlier: str) -> str:
-    """ "ROLE is NAME" if the text says no more than that. A bare name takes the role last spoken of in `earlier`."""
+    """Gives "ROLE is NAME" if the text says no more than that. A bare name takes the last role in `earlier`."""
     name = next(filter(None, map(_person_in, _NAME.finditer(text))), "")
-    if not name:
-        return ""
-    before, after = (_EDGES.sub("", part) for part in text.split(name, 1))
-    if not before and not after:
-        roles = ROLE.findall(earlier)
-        return f"{roles[-1]} is {name}" if roles else ""
-    before = re.sub(
-        r"(?i)^(?:has |have )?(?:(?:started|begun) (?:seeing|with)|taken over|sees|seeing|on) (?:as |an? |the )?",
-        "",
-        before,
-    )
-    role, place = (before, after) if ROLE.search(before) else (after, before)
     if (
-        not ROLE.search(role)
-        or is_clause(role)
-        or len(role.split()) > 6
-        or re.search(r"\b(?:not|was|no|and is)\b", role)
+        not name
+        or name not in text
+        or _NOT_IN_POST.search(f"{' '.join(earlier.split()[-2:])} {text}".removeprefix("no"))
     ):
         return ""
-    if place and (role is after or not re.match(r"(?:at|from|in)\b", place)):
-        return ""
-    return f"{role} is {name} {place}"
+    before, after = (_LINKS.sub("", part) for part in text.split(name, 1))
+    if not before and not after:
+        before = "".join(ROLE.findall(earlier)[-1:])
+    role, place = (before, after) if ROLE.search(before) else (after, before)
+    is_only_a_role = ROLE.search(role) and not is_clause(role) and len(role.split()) <= LONGEST_ROLE
+    is_only_a_place = not place or (place is after and re.match(r"(?:at|from|in)\b", place))
+    return f"{role} is {name} {place}".strip() if is_only_a_role and is_only_a_place else ""
 
 
 def _person_in(found: re.Match[str]) -> str:

@@ -2,15 +2,16 @@
 
 import re
 
-from memories.extraction.builtin.grammar import (
+from memories.extraction.builtin.grammar import is_clause, is_verb
+from memories.extraction.builtin.patterns import (
     ADVERB,
     AUXILIARY,
+    DETERMINER,
     NUMBER,
     PARTICIPLE,
+    PARTICLE,
     PREPOSITION,
     YEAR_GROUP,
-    is_clause,
-    is_verb,
     rewrite,
     rules,
 )
@@ -18,20 +19,23 @@ from memories.language.dates import without_dates
 from memories.language.words import any_of
 
 BODY = any_of(
-    "school, nursery, preschool, college, council, local authority, (?-i:LA|EA), CAMHS, hospital, clinic, panel, tribunal"
+    "school, nursery, preschool, college, council, local authority, (?-i:LA|EA), CAMHS, hospital, clinic, panel"
 )
-_PAPER = any_of("(?:draft |final )?(?:EHCP|EHC plan|plan|IDP|CSP|statement), draft, report")
-_PARTICLE = r"(?:up|out|off|down|back|away)"
-_HIM = rf"(?:him|her)\b(?= an?\b| {PREPOSITION}\b| {_PARTICLE}\b|$)"
+PAPER = any_of("(?:draft |final )?(?:EHCP|EHC plan|plan|IDP|CSP|statement), draft, report")
+_HIM = rf"(?:him|her)\b(?= an?\b| {PREPOSITION}\b| {PARTICLE}\b|$)"
+_THEY_THINK = r"^they (?:think|reckon|suspect)(?: that)?"
+_SOMETHING = rf"{DETERMINER}(?: (?!{PREPOSITION}\b|{PARTICLE}\b)[\w:-]+){{1,4}}"
 _PASSIVE = rules(
     (rf"^they have (?:{ADVERB} )?({PARTICIPLE}) {_HIM}", r"he has been \1"),
     (rf"^they (?:{ADVERB} )?(\w+ed|put) {_HIM}", r"he was \1"),
     (r"^they (?:gave|have given) (?:him|her)\b", "he was given"),
     (rf"^they (are|keep) (assess|test|referr|monitor|start|mov|exclud)ing {_HIM}", r"he is being \2ed"),
     (r"^they (?:have )?let (?:him|her)\b", "he is allowed to"),
-    (r"^they (?:think|reckon|suspect) (?:that )?(?:he|she) (is|has)\b", lambda found: f"he may {'be' if found[1] == 'is' else 'have'}"),
-    (r"^they (?:think|reckon|suspect) (?:that )?(?:it (?:is|could be|might be)) ", "possible "),
-    (rf"^they (?:have )?({PARTICIPLE}) ((?:an?|the|his|her) (?:(?!{PREPOSITION} |{_PARTICLE}\b)[\w:-]+ ?){{1,4}})$", r"\2 has been \1"),
+    (rf"{_THEY_THINK} s?he is\b", "he may be"),
+    (rf"{_THEY_THINK} s?he has\b", "he may have"),
+    (rf"{_THEY_THINK} it (?:is|could be|might be) ", "possible "),
+    (rf"^they (?:have )?({PARTICIPLE}) ({_SOMETHING})( (?:to|from|by) .+)?$", r"\2 has been \1\3"),
+    (r"^they (?:said yes|(?:have )?agreed) to assess\w*", "an assessment has been agreed"),
 )  # fmt: skip
 # An "it" or a "that" which only points at what comes next.
 _POINTERS = rules(
@@ -46,7 +50,7 @@ _POINTERS = rules(
 _DANGLING = re.compile(
     rf"^(?:it|that|this|those|these|hers)(?= (?:{ADVERB} )?(?:{AUXILIARY}|\w+ed|\w+s|went|came|got|fell|ran)\b)"
     r"|(?<=\w )(?:it|them|those|that|there|(?<!to )(?<!no )one(?! of))"
-    rf"(?=(?: {_PARTICLE})?(?:$|,| (?:{PREPOSITION}|{ADVERB}|last|this|when\w*|any ?more)\b))",
+    rf"(?=(?: {PARTICLE})?(?:$|,| (?:{PREPOSITION}|{ADVERB}|last|this|when\w*|any ?more)\b))",
     re.I,
 )
 _IDIOM = any_of(
@@ -55,7 +59,7 @@ _IDIOM = any_of(
     r"(?:year|section|type|level) one"
 )
 _EMPTY = re.compile(
-    rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{_PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|"
+    rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|"
     r"very|too|it|that|this|those|these|they|them|there|he|she|him|her|hers|his|their|been|being|be|gone|done|doing|"
     r"family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|much|well|fine|ok|"
     r"good|great|most|every|like|same|first|second|third|fourth|sure|at least|again|today|yesterday|morning",
@@ -64,7 +68,7 @@ _EMPTY = re.compile(
 # Verbs and nouns that could be said of anything.
 _VAGUE = re.compile(
     r"(?:stopp|end|finish|dropp|start|chang|arriv|happen|ask|rul|us|agre|refus)ed|left|quit|came|come|went|got|"
-    r"(?:help|work|love|hate|like|need|use|get|see|take|session|result|letter|change)s?|waiting|hear|heard",
+    r"(?:help|work|love|hate|like|need|use|get|see|take|session|result|letter|change|think)s?|waiting|hear|heard|say|said",
     re.I,
 )
 
@@ -76,7 +80,7 @@ def resolved(text: str, *, topic: str, earlier: str) -> str:
         text = rewrite(text, _PASSIVE)
         if bodies := BODY.findall(earlier):
             text = re.sub(r"(?i)^they\b(?! (?:are|were) (?!\w+ing)| make| help)", bodies[-1], text)
-    if papers := _PAPER.findall(earlier):
+    if papers := PAPER.findall(earlier):
         text = re.sub(
             r"(?i)^it(?= (?:\w+ )?(?:says|gives|names|states|specifies|includes|provides|lists))", papers[-1], text
         )

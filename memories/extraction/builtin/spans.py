@@ -11,7 +11,7 @@ from memories.vocabulary import Category
 
 # Doubt about where a fact ends should not lose the fact, so being inside one counts for more than its edges.
 INSIDE_WEIGHT, INSIDE_HEAD_START = 1.5, 1.0
-LONGEST_SPAN = 48  # words
+LONGEST_SPAN = 260  # characters
 KEPT = -0.85  # the score, a chance of 0.3, at which a word is part of the core
 
 
@@ -35,7 +35,8 @@ class Span:
 
 
 def find_spans(tagged: Tagged) -> list[Span]:
-    return [describe(tagged, first, end) for first, end in _best_cuts(tagged) if end - first <= LONGEST_SPAN]
+    spans = (describe(tagged, first, end) for first, end in _best_cuts(tagged))
+    return [span for span in spans if len(span.quote) <= LONGEST_SPAN]
 
 
 def _best_cuts(tagged: Tagged) -> list[tuple[int, int]]:

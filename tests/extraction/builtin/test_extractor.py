@@ -1,0 +1,128 @@
+"""The built-in extractor with its real weights."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from uuid import uuid4
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
+
+from memories.extraction.builtin import BuiltinExtractor
+from memories.extraction.builtin.pieces import cut
+from memories.extraction.builtin.tagger import WEIGHTS
+from memories.extraction.types import Person, Turn, Window
+from memories.extraction.validation import SURE
+
+NOW = datetime(2026, 10, 14, tzinfo=UTC)
+ALFIE, MAYA = Person(uuid4(), "Alfie", "he"), Person(uuid4(), "Maya", "she")
+INTRODUCTION = "Alfie has dyslexia and goes to Oakfield Primary. His SENCO is Mrs Okoro."
+CHATTER = "and then the bus was late again so we all got soaked and i still had the shopping to do "
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return BuiltinExtractor()
+
+
+def parent(text, *, unread=True):
+    return Turn("user", text, NOW, unread)
+
+
+def assistant(text):
+    return Turn("assistant", text, NOW, True)
+
+
+def sure(extractor, *turns, child=ALFIE, siblings=()):
+    proposals = extractor.propose(Window(child, turns, siblings)).proposals
+    return [proposal for proposal in proposals if proposal.confidence >= SURE]
+
+
+@pytest.mark.parametrize("child", [ALFIE, Person(uuid4(), "Alfie Marsh")], ids=["with pronouns", "without"])
+def test_three_facts_are_found_worded_and_filed(extractor, child):
+    assert [(found.category, found.fact) for found in sure(extractor, parent(INTRODUCTION), child=child)] == [
+        ("diagnosis", "Has dyslexia"),
+        ("school", "Goes to Oakfield Primary"),
+        ("professional", "SENCO is Mrs Okoro"),
+    ]
+
+
+def test_only_a_parents_unread_words_are_a_source(extractor):
+    assert not sure(extractor, parent(INTRODUCTION, unread=False), assistant(INTRODUCTION), parent("Thanks, bye."))
+
+
+def test_a_name_answers_the_assistants_question(extractor):
+    (found,) = sure(extractor, assistant("I can draft that. Who is the SENCO?"), parent("Mrs Okoro"))
+    assert (found.fact, found.quote, found.turn) == ("SENCO is Mrs Okoro", "Mrs Okoro", 1)
+
+
+def test_a_siblings_fact_is_marked_as_the_siblings(extractor):
+    found = sure(extractor, parent("His sister Maya has ADHD. Alfie has asthma."), siblings=(MAYA,))
+    assert {(proposal.about, proposal.fact) for proposal in found} == {("", "Has asthma"), ("Maya", "Has ADHD")}
+
+
+def test_a_shouted_message_is_read_and_quoted_as_typed(extractor):
+    (found,) = sure(extractor, parent("HE IS TERRIFIED OF THE HAND DRYERS"))
+    assert found.fact == "Is terrified of the hand dryers"
+    assert found.quote.isupper()
+
+
+def test_a_fact_deep_in_a_message_without_punctuation_is_found(extractor):
+    found = sure(extractor, parent(f"{CHATTER * 15}anyway alfie has been diagnosed with epilepsy {CHATTER * 3}"))
+    assert ["epilepsy" in proposal.fact for proposal in found] == [True]
+
+
+def test_threads_that_share_an_extractor_get_the_same_answer(extractor):
+    turns = [parent(INTRODUCTION), parent("He takes melatonin at night.")] * 4
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda turn: sure(extractor, turn), turns))
+    assert together == [sure(extractor, turn) for turn in turns]
+
+
+FRAGMENTS = st.sampled_from(
+    [
+        "he has",
+        "Alfie's",
+        "we",
+        "not",
+        "yes",
+        "it",
+        "Mrs",
+        "SENCO",
+        "autism",
+        "year 4",
+        "(",
+        '"',
+        "'",
+        ",",
+        "😩",
+        "İ",
+        "\n",
+    ]
+)
+TEXTS = st.lists(FRAGMENTS | st.text(max_size=4), max_size=12).map(" ".join)
+
+
+@given(text=TEXTS, question=TEXTS, name=st.sampled_from(["Alfie", "Will", "Zoë (Zo)", "J.", "李"]))
+@example(text="", question="", name="Alfie")
+@example(text="he has autism \ud83d", question="\x00", name="Alfie")
+def test_any_text_gives_quotes_that_are_really_in_it(extractor, text, question, name):
+    window = Window(Person(uuid4(), name), (assistant(f"{question}?"), parent(text)), (MAYA,))
+    for proposal in extractor.propose(window).proposals:
+        assert proposal.quote in text
+        assert proposal.fact
+
+
+@pytest.mark.parametrize("text", [CHATTER * 225, "x" * 20_000, "😩" * 20_000], ids=["words", "one word", "emoji"])
+def test_the_longest_message_is_cut_into_short_pieces_that_cover_it(text):
+    tokenizer = Tokenizer.from_file(str(WEIGHTS / "tokenizer.json")).compile()
+    pieces = list(cut(tokenizer, text, child="Alfie", pronouns="he", asked=text))
+    ends = [end for piece in pieces for end in piece.ends]
+    assert max(len(piece.ids) for piece in pieces) < 256
+    assert ends == sorted(ends)
+    assert ends[-1] == len(text.rstrip())
+
+
+def test_the_weights_fit_in_the_package():
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 70_000_000

@@ -1,0 +1,168 @@
+"""Wording, given a span. The tagger's part is played by the test, so these hold whatever the weights."""
+
+from uuid import uuid4
+
+import pytest
+
+from memories.extraction.builtin import lists
+from memories.extraction.builtin.clauses import mended
+from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.labels import OPENERS
+from memories.extraction.builtin.spans import Span
+from memories.extraction.builtin.wording import Setting, word
+from memories.extraction.types import Person
+from memories.extraction.validation import PLAUSIBLE
+from memories.vocabulary import Category
+
+CHILD = Person(uuid4(), "Alfie Marsh", "he")
+
+
+def span(marked, category="behaviour", *, status="current", opener="", core=""):
+    """The part of `marked` in square brackets, or else all of it."""
+    text = marked.replace("[", "").replace("]", "")
+    start, end = (marked.index("["), marked.index("]") - 1) if "[" in marked else (0, len(text))
+    openers = dict.fromkeys(OPENERS, 0.0) | {opener: 1.0}
+    return Span(text, start, end, Category(category), status, probability=0.99, openers=openers, core=core)
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("Alfie chews his sleeves", "Chews his sleeves"),
+        ("my son cant do zips lol", "Cannot do zips"),
+        ("DS sleep 5 hrs a night", "Sleeps 5 hours a night"),
+        ("hes started biting 😩", "Has started biting"),
+        ("he’s obsessed with lifts", "Is obsessed with lifts"),
+        ("Alfie's never had a friend", "Has never had a friend"),
+        ("Alfie's handwriting is unreadable", "Handwriting is unreadable"),
+        ("hand dryers terrify Alfie", "Hand dryers terrify him"),
+        ("he hides when I leave", "Hides when the parent leaves"),
+        ("we're waiting for an adhd assessment", "Awaiting an ADHD assessment"),
+        ("they've given him a toilet pass", "Has been given a toilet pass"),
+        ("he cannot remember", "Cannot remember"),
+        ("he has fragile x", "Has fragile x"),
+        ("he has DS", "Has DS"),
+        ("his IQ is 121", "IQ is 121"),
+        ("we are appealing section i", "Family is appealing Section I"),
+    ],
+)
+def test_a_statement_is_put_in_the_third_person_and_keeps_its_meaning(said, fact):
+    assert word(span(said), Setting(CHILD)) == fact
+
+
+@pytest.mark.parametrize(
+    ("said", "category", "opener", "fact"),
+    [
+        ("Coloured paper", "provision", "Uses", "Uses coloured paper"),
+        ("wobble cushion", "provision", "Has a", "Has a wobble cushion"),
+        ("ear defenders", "provision", "Has a", "Has ear defenders"),
+        ("the trampoline", "preference", "Calmed by", "Calmed by the trampoline"),
+        ("dyslexic", "diagnosis", "Has", "Is dyslexic"),
+        ("his epilepsy", "diagnosis", "Has", "Has epilepsy"),
+        ("yr 4", "school", "Attends", "In Year 4"),
+        ("at brackenlea primary", "school", "In", "Attends Brackenlea Primary"),
+        ("the fire bell makes him scream", "preference", "Calmed by", "Fire bell makes him scream"),
+    ],
+)
+def test_only_a_bare_phrase_is_given_a_verb(said, category, opener, fact):
+    assert word(span(said, category, opener=opener), Setting(CHILD)) == fact
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("the GP started him on melatonin", "Takes melatonin"),
+        ("the GP might start him on melatonin", "GP might start him on melatonin"),
+        ("the GP will not give him melatonin", "GP will not give him melatonin"),
+    ],
+)
+def test_words_are_cut_away_only_if_the_fact_stays_true(said, fact):
+    assert word(span(said, "provision", opener="Takes", core="melatonin"), Setting(CHILD)) == fact
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("his senco is a mrs cattermole", "SENCO is Mrs Cattermole"),
+        ("Helen the physio", "Physio is Helen"),
+        ("Dr. Anand (paediatrician)", "Paediatrician is Dr Anand"),
+        ("our social worker, Bernadette", "Social worker is Bernadette"),
+        ("The SENCO retired and [it's Mr Quaye now]", "SENCO is Mr Quaye"),
+    ],
+)
+def test_a_professional_is_always_worded_one_way(said, fact):
+    assert word(span(said, "professional"), Setting(CHILD)) == fact
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "status", "fact"),
+    [
+        ("Does Alfie have epilepsy as well?", "Yes.", "current", "Has epilepsy"),
+        ("Does he have an EHCP?", "no not yet", "current", "Does not have an EHCP yet"),
+        ("Is he still having music therapy?", "no it finished", "ended", "Is no longer having music therapy"),
+        ("Does he see a dietitian?", "yes, every month", "current", "Sees a dietitian every month"),
+        ("What year is he in?", "4", "current", "In Year 4"),
+        ("When is his annual review?", "9th May", "current", "Annual review is on 9th May"),
+        ("How many hours of support does he get?", "20", "current", "Gets 20 hours of support"),
+        ("How does he get to school?", "taxi", "current", "Gets to school by taxi"),
+        ("Does he get extra time?", "we asked for it", "pending", "Family asked for extra time"),
+        ("Is it dyslexia or dyspraxia?", "yes", "current", ""),
+        ("Is he autistic? Does he have an EHCP?", "yes", "current", ""),
+        ("Does he have ADHD?", "yes we think so", "pending", ""),
+    ],
+)
+def test_a_short_answer_counts_with_a_question_that_makes_it_plain(question, answer, status, fact):
+    assert word(span(answer, "history", status=status), Setting(CHILD, question=question)) == fact
+
+
+def test_an_ending_names_what_was_just_spoken_of():
+    ending = span("we stopped it", "provision", status="ended")
+    assert word(ending, Setting(CHILD, previous="Was on melatonin")) == "Family stopped melatonin"
+    assert word(ending, Setting(CHILD)) == ""
+
+
+@pytest.mark.parametrize(
+    ("heading", "said", "category", "fact"),
+    [
+        ("Summary", "I have referred Alfie to the dietitian", "history", "Has been referred to the dietitian"),
+        ("Summary", "I recommend a writing slope", "provision", "Recommended: a writing slope"),
+        ("Section A: my views", "I like drawing my maps", "preference", "Likes drawing his maps"),
+        ("Parents' views", "We want a smaller school", "school", "Family wants a smaller school"),
+        ("Section F", "A daily sensory circuit", "ehcp", "Plan specifies a daily sensory circuit"),
+        ("Scores", "Working memory; Percentile: 4", "behaviour", "Working memory (percentile: 4)"),
+    ],
+)
+def test_a_document_is_read_by_its_section(heading, said, category, fact):
+    assert word(span(said, category), Setting(CHILD, heading=heading)) == fact
+
+
+@pytest.mark.parametrize(
+    ("fact", "category", "facts"),
+    [
+        ("In Year 2 at Hollybush", "school", ["In Year 2", "Attends Hollybush"]),
+        ("Attends Hollybush, Year 2", "school", ["In Year 2", "Attends Hollybush"]),
+        ("Attends Hollybush from Year 7", "school", ["Attends Hollybush from Year 7"]),
+        ("Has autism, ADHD and epilepsy", "diagnosis", ["Has autism", "Has ADHD", "Has epilepsy"]),
+        ("Has a speech and language delay", "diagnosis", ["Has a speech and language delay"]),
+        ("Has CBT with a therapist called Nuala", "provision", ["Has CBT", "Therapist is Nuala"]),
+    ],
+)
+def test_a_list_becomes_single_facts(fact, category, facts):
+    assert [part for part, _ in lists.split(fact, Category(category))] == facts
+
+
+@pytest.mark.parametrize(
+    ("marked", "quote"),
+    [
+        ("When he is tired [he scratches his arms]", "When he is tired he scratches his arms"),
+        ("We saw her and the OT [wants a sloped desk]", "the OT wants a sloped desk"),
+        ("He went to the OT and [wants a sloped desk]", "wants a sloped desk"),
+    ],
+)
+def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quote):
+    assert [found.quote for found in mended([span(marked)])] == [quote]
+
+
+@pytest.mark.parametrize("fact", ["Finds it painful", "Swimming", "On the Mondays"])
+def test_a_wording_that_leans_on_its_context_is_not_even_asked_about(fact):
+    assert confidence_in(fact, span(fact)) < PLAUSIBLE < confidence_in("Finds writing painful", span(fact))
