@@ -190,14 +190,15 @@ def _require_migrated_database() -> None:
     from django.db.migrations.executor import MigrationExecutor
 
     # Not through the pool: it hides why a connection failed, and its threads would not survive gunicorn's fork.
-    direct: Any = connection.copy()
-    direct.settings_dict["OPTIONS"].pop("pool", None)
+    options = connection.settings_dict["OPTIONS"]
+    pool = options.pop("pool", None)
     try:
-        executor = MigrationExecutor(direct)
+        executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             raise LaunchError("The database is not up to date. Run `spektra manage migrate`, then start again.")
     finally:
-        direct.close()
+        connection.close()
+        options["pool"] = pool
 
 
 @contextmanager

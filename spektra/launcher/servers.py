@@ -74,7 +74,7 @@ class Postgres:
         with _as_server(self.data) as (path, account):
             # The folder's lock is ours, so this can only be left from a crash; its process id may be in use again.
             (self.data / "postmaster.pid").unlink(missing_ok=True)
-            command = [program("postgres"), "-D", path, "-k", self._sockets, *options]
+            command: list[str | Path] = [program("postgres"), "-D", path, "-k", self._sockets, *options]
             # SIGINT is PostgreSQL's "fast" shutdown; SIGTERM would wait for every client.
             self.process = Process("postgres", command, logs=self._logs, stop_signal=signal.SIGINT, **account)
         return _when_ready(self.process, self._ready)
@@ -109,7 +109,7 @@ class Valkey:
         self._socket = sockets / "valkey.sock"
 
     def start(self) -> Process:
-        command = [program("valkey-server"), "--port", "0", "--unixsocket", self._socket, "--save", ""]
+        command = [str(program("valkey-server")), "--port", "0", "--unixsocket", str(self._socket), "--save", ""]
         self.process = Process("valkey", command, logs=self._logs, cwd=self._socket.parent, **_server_account())
         return _when_ready(self.process, self._ready)
 

@@ -90,6 +90,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def _start(listener: socket.socket, cleanup: ExitStack, *, demo: bool) -> list[Service]:
     home, port = environment.home(), listener.getsockname()[1]
+    print("Starting Spektra" if (home / "logs").exists() else "Setting up Spektra for the first time", flush=True)
     servers: list[Service] = []
     ours: list[Service] = []
     sockets = cleanup.enter_context(socket_folder())
@@ -97,8 +98,9 @@ def _start(listener: socket.socket, cleanup: ExitStack, *, demo: bool) -> list[S
     cleanup.callback(lambda: stop_together([service.process for service in servers]))
     cleanup.callback(lambda: stop_together([service.process for service in ours]))
 
-    def start(name: str, *role: object, pass_fds: tuple[int, ...] = ()) -> Process:
-        ours.append(Service(partial(Process, name, roles.command(*role), logs=home / "logs", pass_fds=pass_fds)))
+    def start(name: str, role: str, *arguments: object, pass_fds: tuple[int, ...] = ()) -> Process:
+        command = roles.command(role, *arguments)
+        ours.append(Service(partial(Process, name, command, logs=home / "logs", pass_fds=pass_fds)))
         return ours[-1].process
 
     available: dict[str, Postgres | Valkey] = {
@@ -114,7 +116,7 @@ def _start(listener: socket.socket, cleanup: ExitStack, *, demo: bool) -> list[S
     live = start("worker-live", "worker", "live")
     for server in embedded.values():
         servers.append(Service(server.start))
-    first_administrator = output_of("Starting Spektra", roles.command("prepare"))
+    first_administrator = output_of("Preparing the database", roles.command("prepare"))
     record({name: os.environ[name] for name in RECORDED if name in os.environ})
     web.wait_until(lambda: _is_healthy(port))
     live.wait_until(lambda: roles.WORKER_READY in live.output())
@@ -122,6 +124,7 @@ def _start(listener: socket.socket, cleanup: ExitStack, *, demo: bool) -> list[S
     start("worker-bulk", "worker", "bulk")
     start("beat", "beat")
     if demo:
+        print("Preparing the demo's invented families", flush=True)
         _announce(output_of("Filling the demo", roles.command("manage", "demo")))
     else:
         _announce(first_administrator)
