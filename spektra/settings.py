@@ -128,7 +128,7 @@ CACHES = {
 
 CELERY_BROKER_URL = environment.broker_url()
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {"socket_timeout": 5, "socket_connect_timeout": 5}
 if os.environ.get("SPEKTRA_ROLE") not in ("worker", "beat"):
     # A request must not wait for the broker. A worker must, however long it takes.
     CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(CELERY_BROKER_TRANSPORT_OPTIONS, REDIS_TIMEOUT) | {"max_retries": 0}

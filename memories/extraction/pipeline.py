@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
-from functools import cache
 from uuid import UUID
 
 from django.conf import settings
@@ -18,6 +17,7 @@ from children.models import Child, Conversation, Document, Message, Reading, Thr
 from memories import budget, store
 from memories.extraction import validation, windows
 from memories.extraction.types import Extractor, ExtractorUnavailableError
+from memories.loading import once
 from memories.models import ExtractionRun
 
 logger = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ def extractor_for(child: Child) -> Extractor:
     return builtin_extractor()
 
 
-@cache
+@once
 def builtin_extractor() -> Extractor:
     from memories.extraction.builtin import BuiltinExtractor
 
