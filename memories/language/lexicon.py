@@ -202,7 +202,8 @@ OTHER_TERMS = {
     "minute": "min",
     "year": "yr",
     # How the child feels about something.
-    "like": "prefer, liked, liking, love, loved, loving, adore, enjoy, enjoyed, enjoying, obsessed, obsession, is into, "
+    "like": "prefer, "
+    "liked, liking, love, loved, loving, adore, enjoy, enjoyed, enjoying, obsessed, obsession, is into, "
     "mad about, mad on, keen on, favourite, fascinated, interested, special interest, passionate, passion, fan of",
     "panic_attack": "",
     "dislike": "panic, panicked, "

@@ -6,7 +6,7 @@ from datetime import date
 
 from memories.language import cues, dates, lexicon, subjects
 from memories.language.amounts import split_amounts
-from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms
+from memories.language.words import plain, term_set, terms
 from memories.vocabulary import Category
 
 FEELINGS = frozenset({"like", "dislike", "calm"})
@@ -32,7 +32,6 @@ CUE_TERMS = (
 # Too common to show that two facts are about one thing.
 LOOSE = term_set("school home class classroom time day night people other children therapy lesson group club own")
 
-_DENIED = any_of(rf"not, no, never, cannot, unable, {CONTRACTED_NOT}, refuses, refusing")
 _SWAPPED = r"(?:switched|changed|swapped|replaced)"
 _DISPLACED = re.compile(
     rf"\b(?:instead of|rather than|in place of|replacing|replaces|(?:{_SWAPPED}|moved)(?: \w+)? from) (.+?)(?= to\b|$)"
@@ -113,10 +112,16 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
         pending=pending and not ended,
         ended=ended,
         bygone=bygone,
-        negated=not ended and bool(_DENIED.search(claim.partition(" and ")[0])),
+        negated=not ended and _is_negated(claim),
         refused=refused,
         on_paper=bool(cues.ON_PAPER.search(fact) or hours_in_plan) and not cues.IN_PRACTICE.search(fact),
         ahead=bool(period) and dates.tense(fact) == dates.FUTURE,
         off_roll=bool(cues.OFF_ROLL.search(claim)),
         changed=bool(cues.CHANGE.search(f"{fact} {quote}")),
     )
+
+
+def _is_negated(claim: str) -> bool:
+    """Terms are looked at, not words, as "cannot stand" is a dislike. "Is funny and never gives up" affirms."""
+    first = claim.partition(" and ")[0]
+    return bool(term_set(first) & {"not", "no", "never"} or re.search(r"\b[Rr]efus(?:es|ing)\b", first))
