@@ -18,6 +18,7 @@ from memories.api.base import Endpoint, Flag, Input, Label, Text
 
 class ChildOutput(serializers.ModelSerializer):
     family = serializers.CharField(source="family.label", allow_blank=True)
+    pronouns = serializers.ChoiceField(Child.Pronouns.values, allow_blank=True)
     consent_outdated = serializers.BooleanField(help_text="The site's model has changed. Ask, and send consent again.")
 
     class Meta:

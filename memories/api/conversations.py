@@ -17,7 +17,8 @@ from children.models.threads import MAX_MESSAGE_LENGTH
 from children.transcripts import Said
 from memories import chat, store
 from memories.api.base import Endpoint, Input, Label, Moment, Text
-from memories.api.streaming import departure_of, event, event_stream
+from memories.api.sockets import departure_of
+from memories.api.streaming import event, event_stream
 
 MAX_BATCH = 10_000
 

@@ -13,6 +13,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 
 from children.errors import BadValueError, WrongStateError
+from memories.api.sockets import discard_body_after
 
 API, PROXY = "/api/", "/v1/"
 MAX_FIELDS = 50
@@ -43,6 +44,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     response = exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.APIException):
         response.data = _shaped_for(context["request"].path, error)
+        discard_body_after(response, context["request"])
     return response
 
 

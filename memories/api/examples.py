@@ -44,6 +44,8 @@ EXAMPLES: dict[str, Any] = {
     "ContextQuery": {"q": "How can school help with his reading?"},
     "ContextOutput": {"context": "CHILD CONTEXT:\nDIAGNOSIS: Has dyslexia", "memory_ids": [MEMORY_ID], "omitted": 0},
     "PatchedCorrection": {"fact": "Has dyslexia and dyscalculia"},
+    "NewMemory": {"child_id": CHILD_ID, "text": "Calmed by the trampoline", "category": "preference"},
+    "NewDocument": {"title": "Clinic letter", "text": "Alfie has a diagnosis of dyslexia.", "dated": "2026-09-01"},
     "MemoryOutput": {
         "id": MEMORY_ID,
         "child_id": CHILD_ID,

@@ -16,7 +16,8 @@ from children.models import ApiKey, Conversation
 from memories import proxy
 from memories.api.base import Endpoint
 from memories.api.errors import Unavailable
-from memories.api.streaming import departure_of, event, event_stream
+from memories.api.sockets import departure_of
+from memories.api.streaming import event, event_stream
 from memories.completions import ModelError, Piece
 
 CHILD, CONVERSATION, MEMORY = "X-Spektra-Child", "X-Spektra-Conversation", "X-Spektra-Memory"

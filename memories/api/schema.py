@@ -74,6 +74,10 @@ class AutoSchema(openapi.AutoSchema):
     def get_tags(self) -> list[str]:
         return [section for word, section in SECTIONS.items() if word in self.path.split("/")][:1]
 
+    def get_filter_backends(self) -> list[Any]:
+        # Asking django-filter would need a queryset, and there is none without a caller.
+        return super().get_filter_backends() if hasattr(self.view, "filterset_class") else []
+
     def _docstring(self) -> str:
         return inspect.cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")
 
