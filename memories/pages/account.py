@@ -104,7 +104,7 @@ def _show(receipt: ErasureReceipt) -> HttpResponse:
 
 
 def _everything(request: HttpRequest) -> dict[str, Any]:
-    return export.export_family(parent_of(request).family_called(""), now=timezone.now())
+    return export.export_account(parent_of(request), now=timezone.now())
 
 
 def _as_download(response: HttpResponse, extension: str) -> HttpResponse:

@@ -1,15 +1,13 @@
 """A child's documents, and what was learned from each."""
 
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
 from children.models import Child
-from children.models.threads import PROGRESS
+from memories.api.documents import described
 from memories.pages.chat import page_with_message
 from memories.pages.frame import child_page, page_of
 from memories.pages.remembered import IN_CATEGORY_ORDER
@@ -17,20 +15,19 @@ from memories.pages.remembered import IN_CATEGORY_ORDER
 
 @child_page
 def documents(request: HttpRequest, child: Child) -> HttpResponse:
-    context = {"section": "documents", "page": page_of(request, _with_progress(child).order_by("-created_at"))}
+    context = {"section": "documents", "page": page_of(request, described(child).order_by("-created_at"))}
     return TemplateResponse(request, "pages/documents.html", context)
 
 
 @child_page
 def document(request: HttpRequest, child: Child, document_id: UUID) -> HttpResponse:
-    paper = get_object_or_404(_with_progress(child), pk=document_id)
+    paper = get_object_or_404(described(child), pk=document_id)
     learned = child.memories.with_origins().filter(origin__document=paper, deleted_at=None)
     context = {
         "section": "documents",
         "document": paper,
         "passages_read": paper.passages - paper.unread,
         "page": page_of(request, learned.order_by(IN_CATEGORY_ORDER, "origin_id", "quote_start", "id")),
-        "waiting": child.candidates.waiting().filter(origin__document=paper).count(),
     }
     return TemplateResponse(request, "pages/document.html", context)
 
@@ -41,7 +38,3 @@ def text(request: HttpRequest, child: Child, document_id: UUID) -> HttpResponse:
     page = page_with_message(request, paper.messages.order_by("id"), size=25)
     context = {"section": "documents", "document": paper, "page": page}
     return TemplateResponse(request, "pages/document_text.html", context)
-
-
-def _with_progress(child: Child) -> QuerySet[Any]:
-    return child.documents.annotate(passages=Count("messages"), **PROGRESS)

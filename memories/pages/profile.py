@@ -51,7 +51,10 @@ def lines_of(child: Child) -> tuple[list[ProfileLine], bool]:
     if lines := _that_fit(list(chosen.defer("memory__embedding").order_by("created_at"))):
         return lines, False
     by_section: dict[Section, list[ProfileLine]] = {section: [] for section in reversed(Section)}
-    for memory in _usable(child):
+    # A teacher can act on "needs a warning before a change" sooner than on a list of therapies.
+    for memory in sorted(
+        _usable(child), key=lambda memory: memory.category == Category.PROVISION and not memory.pinned
+    ):
         if (section := suggested_section(memory)) and len(by_section[section]) < SUGGESTED_PER_SECTION:
             by_section[section].append(ProfileLine(memory=memory, section=section, text=memory.fact))
     return _that_fit([line for lines in by_section.values() for line in lines]), True

@@ -14,6 +14,7 @@ about_a_child = [
     path("memories/<uuid:memory_id>", remembered.memory, name="memory"),
     path("check", remembered.check, name="check"),
     path("timeline", story.timeline, name="timeline"),
+    path("insights", story.insights, name="insights"),
     path("timeline/print", story.chronology, name="chronology"),
     path("documents", documents.documents, name="documents"),
     path("documents/<uuid:document_id>", documents.document, name="document"),

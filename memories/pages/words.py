@@ -1,5 +1,6 @@
 """The domain's terms as a parent would say them."""
 
+from memories.insights import Kind
 from memories.vocabulary import Category, Doubt, StaleReason
 
 # In the order in which they are shown.
@@ -26,5 +27,13 @@ DOUBTS = {
     Doubt.UNSURE: "We were not sure that we understood.",
     Doubt.SIBLING: "You said this while chatting about a brother or sister.",
     Doubt.OTHER_CHILD: "The document seems to name a different child.",
+    Doubt.UNDATED: "The document has no date, and this differs from what we knew.",
     Doubt.BEFORE_PURGE: "This is from before you removed some memories, so it might be one of them.",
+}
+
+INSIGHTS = {
+    Kind.SUPPORT_GAP: "Less than the plan says",
+    Kind.STAFF_BEFORE_MOVE: "From before the move",
+    Kind.RECOMMENDED_NOT_IN_PLACE: "Recommended, but is it happening?",
+    Kind.SCHOOL_JOURNEY: "The school journey",
 }

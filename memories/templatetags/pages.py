@@ -22,6 +22,7 @@ register.filter("markdown", markdown.as_html)
 register.filter("category_name", lambda category: words.CATEGORIES[category])
 register.filter("why_stale", lambda reason: words.STALE_REASONS[reason])
 register.filter("why_unsure", lambda reason: words.DOUBTS[reason])
+register.filter("insight_name", lambda kind: words.INSIGHTS[kind])
 register.simple_tag(lambda: words.CATEGORIES, name="categories")
 
 

@@ -25,7 +25,10 @@ async function act(control, body) {
 
 function fieldsOf(form) {
   const fields = {};
-  for (const { name, type, value, checked } of form.elements) {
+  const isChange = form.dataset.api.startsWith("PATCH");
+  for (const { name, type, value, checked, defaultChecked } of form.elements) {
+    // A box that was left alone is no instruction: correcting a fact to an allergy must still pin it.
+    if (type === "checkbox" && isChange && checked === defaultChecked) continue;
     if (type === "checkbox") fields[name] = checked;
     else if (type === "date") fields[name] = value || null;
     else if (type === "select-one" && !value) continue;

@@ -106,7 +106,7 @@ async function showWhatIsLearned() {
 }
 
 async function listNewest() {
-  const { count, results } = await call("GET", `${child}/memories?limit=10`);
+  const { results } = await call("GET", `${child}/memories?limit=10`);
   const lines = results.map(({ category, fact }) => {
     const line = $("#glimpse").content.firstElementChild.cloneNode(true);
     line.classList.add(category);
@@ -114,8 +114,12 @@ async function listNewest() {
     $("bdi", line).textContent = fact;
     return line;
   });
+  showGlance(lines, "Nothing yet. Facts will appear here as you chat.");
+}
+
+function showGlance(lines, otherwise) {
   $(".glance ul").replaceChildren(...lines);
-  $("#nothing-yet").hidden = count > 0;
+  Object.assign($(".glance p"), { textContent: otherwise, hidden: lines.length > 0 });
 }
 
 form.addEventListener("submit", async (event) => {
@@ -132,7 +136,10 @@ box.addEventListener("keydown", (event) => {
   form.requestSubmit();
 });
 
-const glance = () => $(".glance")?.offsetParent && listNewest().catch(() => $(".glance ul").replaceChildren());
+// The list is beside the chat only where there is room for it.
+const roomy = matchMedia("(min-width: 76rem)");
+const glance = () => roomy.matches && $(".glance") && listNewest().catch((failure) => showGlance([], failure.message));
+roomy.addEventListener("change", glance);
 document.addEventListener("refreshed", glance);
 addEventListener("load", () => {
   glance();

@@ -16,7 +16,7 @@ export async function refresh() {
   const refocus = markFocus();
   for (const part of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(part.id);
-    if (next && !next.isEqualNode(part)) part.replaceWith(next);
+    if (next && !next.isEqualNode(part) && !$("dialog[open]", part)) part.replaceWith(next);
   }
   refocus();
   document.dispatchEvent(new Event("refreshed"));

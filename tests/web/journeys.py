@@ -76,3 +76,23 @@ def assert_usable(page):
     page.wait_for_load_state()
     assert_accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def fact_row(page, words):
+    return page.locator("[data-item]", has=page.locator(".fact", has_text=words))
+
+
+def told(page, words):
+    expect(page.locator("#toast")).to_contain_text(words)
+
+
+def tab_to(page, target, then=None, key="Tab"):
+    """Reach a control as someone with no mouse does, and check that they can see where they are."""
+    element = target.element_handle()
+    page.wait_for_load_state()
+    for _ in range(40):
+        page.keyboard.press(key)
+        if element.evaluate("element => element.matches(':focus-visible')"):
+            expect(target).to_have_css("outline-style", "solid")
+            return then and page.keyboard.press(then)
+    raise AssertionError(f"The keyboard cannot reach {target}")

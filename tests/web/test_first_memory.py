@@ -2,12 +2,23 @@
 
 from playwright.sync_api import expect
 
-from tests.web.journeys import add_child, assert_usable, follow, go_to, say, sign_up
+from tests.web.journeys import PASSWORD, add_child, assert_usable, follow, go_to, say, sign_in, sign_up
 
 FILED = {"Diagnoses": "dyslexia", "School": "Oakfield Primary", "People who help": "Mrs Okoro"}
+MAKE_A_REVIEWER = f"""
+from django.contrib.auth.models import Group
+from children.models import User
+user = User.objects.create_user("pie@example.com", "{PASSWORD}", is_staff=True)
+user.groups.add(Group.objects.get(name="Reviewers"))
+"""
 
 
-def test_a_first_message_becomes_three_memories_that_the_assistant_is_told(open_page, site):
+def test_a_first_message_becomes_three_memories_in_the_context_and_the_pie(open_page, site):
+    reviewer = open_page("desktop")
+    site.python(MAKE_A_REVIEWER)
+    sign_in(reviewer, site, "pie@example.com")
+    before = reviewer.request.get(f"{site.url}/api/admin/system-health/memory-stats").json()["by_category"]
+
     page = open_page("desktop")
     sign_up(page, site)
     add_child(page, "Alfie")
@@ -28,3 +39,10 @@ def test_a_first_message_becomes_three_memories_that_the_assistant_is_told(open_
     follow(page, "What the assistant is told")
     for words in FILED.values():
         expect(page.locator("pre")).to_contain_text(words)
+
+    reviewer.goto(f"{site.url}/admin/system-health")
+    expect(reviewer.locator("#pie .slice").first).to_be_visible()
+    pie = reviewer.evaluate("document.querySelector('#pie').data[0]")
+    slices = dict(zip(pie["customdata"], pie["values"], strict=True))
+    grown = {row["category"]: more for row in before if (more := slices.get(row["category"], 0) - row["count"])}
+    assert grown == {"diagnosis": 1, "school": 1, "professional": 1}

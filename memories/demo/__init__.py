@@ -1,0 +1,1 @@
+"""Invented families for `spektra up --demo`. Their chats and documents go through the real pipeline."""

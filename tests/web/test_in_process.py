@@ -1,0 +1,74 @@
+"""Browser tests that need to reach into the site as it runs: to name a model, or to set a scene in bulk."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from memories.models import ProfileLine
+from memories.pages import profile
+from tests.helpers import add_child, write
+from tests.web.journeys import assert_usable, follow, go_to, press, say, told
+
+
+@pytest.fixture
+def visit(open_page, live_server, client, parent):
+    def visit(path, **options):
+        page = open_page("phone", **options)
+        client.force_login(parent)
+        page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}])
+        page.goto(live_server.url + path)
+        return page
+
+    return visit
+
+
+def test_a_new_outside_model_is_agreed_to_first_and_its_replies_stream_as_safe_markdown(child, model, visit):
+    page = visit(f"/children/{child.pk}/chat", color_scheme="dark")
+    say(page, "Where do I start?")
+    expect(page.locator(".assistant")).to_contain_text("Nothing has been sent")
+    assert not model.requests
+    follow(page, "Read what has changed")
+    expect(page.get_by_text("is sent to an outside AI service, 127.0.0.1")).to_be_visible()
+    page.get_by_label("I agree to Spektra remembering").check()
+    assert_usable(page)
+    press(page, "Agree and carry on")
+    told(page, "Remembering is on")
+
+    seen = threading.Event()
+
+    def pieces():
+        yield {"content": "Start with the "}
+        seen.wait(30)
+        yield {"content": "**SENCO**:\n\n- <script>alert(1)</script>\n- ![chart](/static/logo.svg)"}
+
+    model.will(lambda exchange: exchange.stream(pieces()))
+    go_to(page, "Chat")
+    say(page, "Where do I start?")
+    expect(page.locator(".assistant")).to_contain_text("Start with the")
+    seen.set()
+    expect(page.locator(".assistant strong")).to_have_text("SENCO")
+    expect(page.locator(".assistant li").first).to_have_text("<script>alert(1)</script>")
+    expect(page.locator(".assistant img")).to_have_count(0)
+    expect(page.locator(".turn")).to_have_count(2)
+    assert_usable(page)
+
+    model.will_fail(400)
+    say(page, "And then?")
+    expect(page.locator("#log .user").last).to_contain_text("And then?")
+    expect(page.locator(".assistant").last).to_contain_text("Your message is saved")
+
+
+def test_the_fullest_profile_prints_on_one_a4_page(parent, visit):
+    child = add_child(parent, "Maximiliana-Wilhelmi")
+    # As many lines as will fit just over one row, and the rest as short as can be.
+    lengths = [92] * 16 + [14] * 2
+    assert (len(lengths), sum(lengths)) == (profile.MAX_LINES, profile.MAX_CHARACTERS)
+    for n, length in enumerate(lengths):
+        text = ("Mornings go much more smoothly when someone welcomes me " * 2)[:length]
+        section = profile.Section.values[n % 3]
+        ProfileLine.objects.create(memory=write(child, f"Loves number {n}"), section=section, text=text)
+    page = visit(f"/children/{child.pk}/profile")
+    expect(page.locator(".sheet li")).to_have_count(profile.MAX_LINES)
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
