@@ -7,20 +7,18 @@ from typing import NamedTuple
 from memories.documents import labels
 from memories.documents.blocks import BULLET
 from memories.documents.lines import Kind, Line
-from memories.language import lexicon
+from memories.language import lexicon, privacy
 from memories.language.words import any_of, term_set
 
 LONGEST_HEADING = 14  # words
 
 _SIGN_OFF = re.compile(r"(?:yours (?:sincerely|faithfully)|(?:with )?(?:kind|best|warm) (?:regards|wishes))[,.]?", re.I)
 _NAME = r"(?:(?:Dr|Mrs?|Ms|Miss|Mx|Prof\w*)\.? )?(?:[A-Z][\w'.-]* ){0,2}[A-Z][\w'-]+"
-_POST = any_of(
-    r"\w+ologist, \w+trician, \w+iatrist, therapist, physiotherapist, consultant, nurse, \w*teacher, sen[d]?co, manager, officer"
-)
 _SIGNATURE = re.compile(rf"{_NAME}(?:, | - )(?P<post>[A-Z][\w ()&/-]+)")
 _SAYS_SOMETHING = any_of(
     r"^dear, ^(?:dr|mrs?|ms|miss), has, takes, attends, loves, hates, likes, enjoys, dislikes, uses, wears"
 )
+_SCHOOL = re.compile(r"^Ysgol |\w (?:School|Academy|College|Nursery|Primary)$|^(?:Year|Y|P|S) ?\d\d?$")
 _NAMED_THINGS = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES})
 
 
@@ -36,22 +34,26 @@ class Place(NamedTuple):
     @property
     def is_read(self) -> bool:
         # Some plans set out each outcome with its provision beneath.
-        if labels.is_goal(self.wider) and re.search(r"\bprovision\b|\bSection F\b", self.heading, re.I):
+        if labels.is_goal(self.wider) and labels.PROVISION_LABEL.match(self.heading):
             return True
         return not any(map(labels.is_never_read, self))
 
     def after(self, heading: str) -> "Place":
-        if labels.SECTION.match(heading):
+        in_section = labels.SECTION.match(self.wider)
+        is_listed_advice = heading.lower().startswith("appendix") and not self.is_read
+        if labels.SECTION.match(heading) and not is_listed_advice:
             return Place(heading)
-        if labels.SECTION.match(self.wider):
-            # What follows the last section is not part of it.
-            return (
-                Place("", heading) if labels.is_never_read(heading) and not self.is_read else Place(self.wider, heading)
-            )
-        if labels.is_goal(heading) or labels.ADVICE.search(heading):
+        if in_section:
+            return Place(self.wider, heading)
+        if labels.is_goal(heading) or labels.RECOMMENDATIONS.search(heading):
             return Place(heading)
-        is_new_subject = labels.TOPIC.fullmatch(heading) or labels.is_never_read(heading)
-        return Place("" if is_new_subject else self.wider, heading)
+        # Taking a new subject for a subheading of "Targets" would lose it; under "Recommendations" it only waits.
+        stays = (
+            labels.AREA_OF_NEED.fullmatch(heading)
+            if labels.is_goal(self.wider)
+            else not labels.is_usual_heading(heading)
+        )
+        return Place(self.wider if stays else "", heading)
 
 
 def placed(lines: list[Line]) -> Iterator[tuple[Place, Line | None]]:
@@ -59,7 +61,7 @@ def placed(lines: list[Line]) -> Iterator[tuple[Place, Line | None]]:
     lines = _signatures_joined(lines)
     place, under_heading = Place(), False
     for at, line in enumerate(lines):
-        before, after = lines[at - 1] if at and not under_heading else None, lines[at + 1 : at + 3]
+        before, after = lines[at - 1] if at and not under_heading else None, next(iter(lines[at + 1 : at + 2]), None)
         heading, rest = _run_in(line)
         if not heading and _is_heading(line, before, after):
             heading, rest = line.text.removeprefix(BULLET).rstrip(":."), None
@@ -81,33 +83,34 @@ def _run_in(line: Line) -> tuple[str, Line | None]:
         if not rest.endswith(".") and len(rest.split()) <= LONGEST_HEADING:
             return section.string.rstrip(":."), None
         return section[0], line._replace(text=rest, kind=Kind.PARAGRAPH)
-    if line.label and (labels.is_never_read(line.label) or labels.ADVICE.search(line.label)):
+    if line.label and (
+        labels.is_never_read(line.label) or labels.RECOMMENDATIONS.match(line.label) or labels.ACTIONS.match(line.label)
+    ):
         return line.label, line
     return "", line
 
 
-def _is_heading(line: Line, before: Line | None, after: list[Line]) -> bool:
+def _is_heading(line: Line, before: Line | None, after: Line | None) -> bool:
     """`before` is None straight after a heading, where a short line is more often the start of a list."""
     text = line.text.removeprefix(BULLET).removesuffix(":")
-    if not after or not _is_short(line) or (text.endswith(".") and not line.emphasised):
+    if after is None or not _is_short(line) or text.endswith((".", "!")):
         return False
-    is_listed = line.text.startswith(BULLET)
-    is_known = labels.TOPIC.fullmatch(text) or labels.AREA_OF_NEED.fullmatch(text)
-    if is_known or (labels.is_never_read(text) and not is_listed):
-        return True
-    if _SAYS_SOMETHING.search(text) or _SIGNATURE.fullmatch(text) or _SIGN_OFF.fullmatch(text):
-        return False
-    if _NAMED_THINGS & term_set(text) and not text.endswith("?") and len(text.split()) < 5:
-        return False
-    if line.emphasised or (text.isupper() and not re.search(r"\d", text)):
-        return True
-    if is_listed:  # a numbered heading has prose after it; an item in a list has another item next to it
-        in_list = before is None or (
-            before.text.startswith(BULLET) and _is_short(before) and not before.text.endswith(".")
+    if line.text.startswith(BULLET) and not line.emphasised:
+        # A numbered heading has prose after it. An item of a list has another item next to it.
+        in_list = before is None or (before.text.startswith(BULLET) and not before.text.endswith("."))
+        is_usual = labels.is_usual_heading(text)
+        return len(text.split()) <= 5 and (
+            is_usual or (not in_list and _is_body(after) and not after.text.startswith(BULLET))
         )
-        is_named = labels.is_never_read(text) or labels.ADVICE.search(text)
-        return len(text.split()) <= 5 and bool(is_named or (not in_list and _is_body(after[0], bullets=False)))
-    return not re.search(r"\d{3}", text) and _is_body(after[0])
+    if labels.is_usual_heading(text) or labels.AREA_OF_NEED.fullmatch(text):
+        return True
+    # A heading is not read for facts, so a line that may hold one stays a line.
+    between_prose = before is not None and before.text.endswith(".") and after.text.endswith(".")
+    if _NAMED_THINGS & term_set(text) and len(text.split()) < 5 and not between_prose:
+        return False
+    if _SAYS_SOMETHING.search(text) or _SCHOOL.search(text) or _ends_the_text(text) or privacy.identifies(text):
+        return False
+    return line.emphasised or (text.isupper() and not re.search(r"\d", text)) or _is_body(after)
 
 
 def _is_short(line: Line) -> bool:
@@ -116,10 +119,8 @@ def _is_short(line: Line) -> bool:
     return line.kind is Kind.PARAGRAPH and is_cased and len(text.split()) <= LONGEST_HEADING and ". " not in text
 
 
-def _is_body(line: Line, *, bullets: bool = True) -> bool:
-    if line.text.startswith(BULLET):
-        return bullets
-    return line.kind is not Kind.PARAGRAPH or line.text.endswith((".", ":", "!", '"'))
+def _is_body(line: Line) -> bool:
+    return line.text.startswith(BULLET) or line.kind is not Kind.PARAGRAPH or line.text.endswith((".", ":", "!", '"'))
 
 
 def _signatures_joined(lines: list[Line]) -> list[Line]:
@@ -127,7 +128,10 @@ def _signatures_joined(lines: list[Line]) -> list[Line]:
     joined: list[Line] = []
     for line in lines:
         is_post = (
-            _is_short(line) and not line.text.endswith(".") and _POST.search(line.text[-20:]) and "," not in line.text
+            _is_short(line)
+            and not line.text.endswith(".")
+            and labels.POST.search(line.text[-20:])
+            and "," not in line.text
         )
         if is_post and joined and re.fullmatch(_NAME, joined[-1].text) and " " in joined[-1].text:
             line = line._replace(text=f"{joined.pop().text}, {line.text}", emphasised=False)
@@ -137,4 +141,4 @@ def _signatures_joined(lines: list[Line]) -> list[Line]:
 
 def _ends_the_text(text: str) -> bool:
     signature = _SIGNATURE.fullmatch(text)
-    return bool(_SIGN_OFF.fullmatch(text) or (signature and _POST.search(signature["post"])))
+    return bool(_SIGN_OFF.fullmatch(text) or (signature and labels.POST.search(signature["post"])))

@@ -22,7 +22,7 @@ PRIVATE_FIELD = any_of(
     r"^sex, ethnicity, religion, (?:nhs|chi|hospital|case|pupil|registration) (?:no|number), upn, ref(?:erence)?, "
     r"surname, family name, ^(?:name of )?(?:parents?|carers?|mother|father)(?!.*(?:views?|concerns?|comments?)), "
     r"parental responsibility, contact, venue, ^time, ^cc, cop(?:y|ies)(?: to)?, distribution, ^enc\w*, apologies, "
-    r"signed, signature, ^secretary, ^weight, ^height, family history"
+    r"signed, signature, ^secretary, ^weight, ^height"
 )
 
 FIELD = re.compile(
@@ -33,8 +33,18 @@ FIELD = re.compile(
     re.I,
 )
 
+POST = any_of(
+    r"\w+ologist, \w+trician, \w+iatrist, \w*therapist, consultant, nurse, \w*teacher, send?co, alnco, manager, officer, "
+    r"dietitian, registrar, \w*worker"
+)
+
+BLANK = re.compile(
+    r"(?:none|nil|no|n/?a|not (?:yet )?(?:applicable|known|required|requested|identified)|tb[ac]|unknown|to be confirmed|-+|nk[d]?a)(?: known| \w+ed)?",
+    re.I,
+)
+
 COLUMN = re.compile(
-    r"(?:(?:type|level|area|date|name) of |intended |long.term |short.term |standard |scaled |review |special educational )?"
+    r"(?:section [b-h][12]?\W+)?(?:(?:type|level|area|date|name) of |intended |long.term |short.term |standard |scaled |review |special educational )?"
     r"(?:areas?|needs?|strengths?|difficult(?:y|ies)|provision|support|alp(?: to be provided)?|outcomes?|targets?|frequency"
     r"|duration|how (?:often|long|much)|(?:by |provided by |delivered by )(?:whom?|when)?|who(?: will [\w ]{2,20})?|when|what"
     r"|staff(?:ing)?|actions?|recommendations?|strateg(?:y|ies)|name|role|job title|designation|date|from|advice|index|subtest|test"
@@ -43,12 +53,26 @@ COLUMN = re.compile(
     re.I,
 )
 
-# What a child is meant to do one day reads just like what they can do now.
-GOAL = any_of(r"outcomes?(?! of), targets?, goals, aims, objectives, success criteria, steps towards")
-_NOT_ONLY_GOALS = any_of("provision, support, progress, needs, review of, section f, alp")
+SCHOOL_FIELD = re.compile(r"(?:name of |current )?(?:school|setting|nursery|college)|year group|send?co|alnco", re.I)
+# The dates of a form matter only when they are a plan's or a diagnosis's.
+CLERICAL_FIELD = re.compile(
+    r"(?!.*(?:plan|ehc|idp|csp|review|diagnos|start|admi))(?:.*\bdated?\b.*|typed|dictated)", re.I
+)
 
+# What a child is meant to do one day reads just like what they can do now. A clinic's "Outcome" is a diagnosis.
+_GOALS = any_of(
+    r"outcomes(?! of), outcome \d, (?:intended|desired|agreed|term) outcome, targets?, goals?, objectives?, "
+    r"(?:^|therapy )aims$, success criteria, steps towards, ^section e"
+)
+_NOT_ONLY_GOALS = any_of("provision, support, progress, needs, review of, section f, e (?:and|&) f, alp, assessment")
+GOAL = re.compile(r"(?:outcome: |by (?:the end of|\w+ 20\d\d)).{0,120}?\b(?:will|to be able)\b|outcome: to ", re.I)
+PROVISION_LABEL = re.compile(
+    r"(?:^|; |\n)[^:;\n]{0,40}\b(?:provision|support|section f|alp)\b[^:;\n]{0,40}(?::|$)", re.I
+)
+
+FAMILY_HISTORY = re.compile(r"(?:relevant )?family (?:(?:and|&) social |medical |health )?history", re.I)
 _UNREAD = any_of(
-    r"family (?:\w+ ){0,2}history, (?:parents?'?s?|carers?'?s?|contact|emergency) (?:and \w+ )?(?:details|information|contacts?), "
+    r"(?:parents?'?s?|carers?'?s?|contact|emergency) (?:and \w+ )?(?:details|information|contacts?), "
     r"contact us, how to contact, rights? (?:of|to) appeal, (?:how to|your) appeal, appeal rights, your rights, mediation, "
     r"if you (?:disagree|do not agree|are (?:not happy|unhappy)), disagreement resolution, complaints?(?<!presenting complaint)(?<!presenting complaints), "
     r"(?:independent|further|useful|impartial) (?:advice|information|reading|resources|links|contacts|websites|organisations), "
@@ -59,8 +83,8 @@ _UNREAD = any_of(
     r"distribution, ^cop(?:y|ies) to, arrangements for review"
 )
 
-# Their subheadings are as unsettled as they are.
-ADVICE = any_of(r"recommend\w*, suggest\w*, next steps, ^(?:agreed )?actions?, strategies")
+RECOMMENDATIONS = any_of(r"recommend\w*, suggest\w*")
+ACTIONS = any_of(r"next steps, ^(?:agreed )?actions?")
 
 # A heading that starts a new subject, rather than dividing the one before.
 TOPIC = re.compile(
@@ -79,8 +103,13 @@ AREA_OF_NEED = re.compile(
 
 
 def is_goal(label: str) -> bool:
-    return bool(GOAL.search(label)) and not _NOT_ONLY_GOALS.search(label)
+    return bool(_GOALS.search(label)) and not _NOT_ONLY_GOALS.search(label)
 
 
 def is_never_read(heading: str) -> bool:
-    return is_goal(heading) or bool(_UNREAD.search(heading))
+    return is_goal(heading) or bool(_UNREAD.search(heading) or FAMILY_HISTORY.fullmatch(heading))
+
+
+def is_usual_heading(text: str) -> bool:
+    is_named = TOPIC.fullmatch(text) or RECOMMENDATIONS.match(text) or ACTIONS.match(text) or is_never_read(text)
+    return len(text.split()) <= 8 and not text.endswith(".") and bool(is_named)

@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from memories.documents import labels
 from memories.documents.blocks import BULLET, Block
 from memories.documents.formats.wrapping import bulleted
-from memories.language.words import plain
+from memories.language.words import plain, term_set
 
 LONGEST_LABEL = 60  # characters
+MOST_COLUMNS = 8
 
 _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")
@@ -55,7 +56,7 @@ def lines_of(blocks: list[Block]) -> list[Line]:
                 header = header if len(block.text) <= LONGEST_LABEL else []  # a subheading does not end its table
             elif _is_header(block, is_first=number == 0 and len(header) != width):
                 header = block.cells
-            elif len(header) == width and not labels.FIELD.fullmatch(block.cells[0]):
+            elif len(header) == width and not (width % 2 == 0 and labels.FIELD.fullmatch(block.cells[0])):
                 lines += _row(block, header)
             else:
                 lines += _fields(block)
@@ -81,26 +82,30 @@ def _tables_rebuilt(blocks: list[Block]) -> Iterator[Block]:
     """Saved as text, a table may be one cell to a line. Its labels show where the rows were."""
     at = 0
     while at < len(blocks):
-        width = 0
-        while at + width < len(blocks) and width < 9 and _is_column(blocks[at + width]):
-            width += 1
-        if width > 1:
-            while len(row := blocks[at : at + width]) == width and (width == 0 or all(map(_could_be_cell, row))):
-                yield Block([block.text for block in row], row[0].page)
-                at += width
-            if at >= len(blocks):
-                return
-        block, *after = blocks[at : at + 2]
-        if after and _is_bare_label(block) and _could_be_cell(after[0]) and not _is_bare_label(after[0]):
-            yield Block([block.text, after[0].text], block.page)
-            at += 2
-        else:
-            yield block
-            at += 1
+        rows = list(_rows_from(blocks, at))
+        yield from rows or [blocks[at]]
+        at += sum(len(row.cells) for row in rows) or 1
+
+
+def _rows_from(blocks: list[Block], at: int) -> Iterator[Block]:
+    """The rows of the table or the field that starts here, if one does."""
+    row = list(takewhile(_is_column, blocks[at : at + MOST_COLUMNS]))
+    if len(row) > 2 and term_set(row[0].text) & term_set(row[1].text):
+        return  # "Recommendations" is the heading of a table whose first column is "Recommendation"
+    if (width := len(row)) > 1 and not all(labels.AREA_OF_NEED.fullmatch(cell.text) for cell in row):
+        while len(row) == width:
+            yield Block([cell.text for cell in row], row[0].page)
+            at += width
+            row = list(takewhile(_could_be_cell, blocks[at : at + width]))
+        return
+    label, *after = blocks[at : at + 2]
+    if after and _is_bare_label(label) and _could_be_cell(after[0]) and not _is_bare_label(after[0]):
+        yield Block([label.text, after[0].text], label.page)
 
 
 def _is_column(block: Block) -> bool:
-    return _could_be_cell(block) and bool(labels.COLUMN.fullmatch(block.text))
+    is_heading = block.emphasised or labels.SECTION.match(block.text)
+    return not (block.is_row or is_heading) and bool(labels.COLUMN.fullmatch(block.text))
 
 
 def _is_bare_label(block: Block) -> bool:
@@ -108,8 +113,13 @@ def _is_bare_label(block: Block) -> bool:
 
 
 def _could_be_cell(block: Block) -> bool:
-    is_marked = block.text.startswith(BULLET) or labels.SECTION.match(block.text)
-    return not (block.is_row or block.emphasised or is_marked)
+    text = block.text.removeprefix(BULLET)
+    is_heading = (
+        labels.SECTION.match(text)
+        or labels.is_usual_heading(text)
+        or (text.isupper() and len(text) > 8 and text.replace(" ", "").replace("-", "").isalpha())
+    )
+    return not (block.is_row or block.emphasised or is_heading or block.text.startswith(BULLET))
 
 
 def _paragraph(text: str, page: int | None, emphasised: bool = False) -> Line:
@@ -133,7 +143,7 @@ def _row(row: Block, header: list[str]) -> Iterator[Line]:
     parts = []
     for name, cell in zip(header, row.cells, strict=True):
         name = name.replace("\n", " ").rstrip(":?")
-        if cell and labels.is_goal(name):
+        if cell and (labels.is_goal(name) or labels.GOAL.match(f"{name}: {cell}")):
             yield Line(f"{name}: {cell}", Kind.GOAL, row.page)
         elif cell:
             parts.append(f"{name}: {cell}" if name else cell)

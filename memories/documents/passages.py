@@ -11,12 +11,28 @@ from memories.documents.blocks import BULLET
 from memories.documents.headings import Place
 from memories.documents.lines import Kind, Line
 from memories.language import privacy
+from memories.language.words import any_of
 
 MAX_LENGTH = 560  # characters: about 90 words, the longest passage that the built-in extractor was trained on
 MAX_SENTENCE_LENGTH = 1500
 MAX_HEADING_LENGTH = 200
+DRAFT = "Draft plan"  # starts the heading of each section of one, as nothing in it is settled
 
 _SENTENCE_END = re.compile(r"(?<!\bDr\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[A-Za-z\d]\.)(?<=[.?!]) (?=[A-Z\"(])|\n")
+
+_DRAFT_TITLE = re.compile(
+    r"(?:draft|proposed)(?: [\w,& ]{0,50}(?:plan|ehcp|idp)\b.{0,40})?|.{0,50}(?:plan|ehcp)\W+draft\W?", re.I
+)
+_RELATIVE = any_of(
+    r"(?:grand)?(?:mother|father|parent)s?, mum, dad, [mp]aternal, (?:brother|sister|sibling|twin|cousin|aunt|uncle)s?, "
+    r"famil\w+, relatives?"
+)
+# A letterhead, an addressee or a greeting: capitalised words, and no sentence.
+_WORDS = r"(?:(?:[A-Z][\w'&.-]*|and|of|for|&|/),? ){0,9}"
+_STATIONERY = re.compile(
+    rf"(?!.*(?:School|Academy|Nursery|College)$){_WORDS}(?i:council|borough|trust|nhs|ltd|limited|services?|department|hospital|centre|team|board|hcpc)(?:,? (?:[A-Z][\w'&-]*|and|of|for|registration)){{0,9}}"
+    r"|(?:Dr|Mrs?|Ms|Miss|Mr and Mrs)\.?(?: [A-Z][\w'.-]*){1,3}|Dear [\w' ./]{2,40},?|(?i:yours \w+,?|(?:private (?:and|&) )?confidential)"
+)
 
 
 class Passage(NamedTuple):
@@ -28,8 +44,10 @@ class Passage(NamedTuple):
 
 def passages_of(lines: list[Line]) -> list[Passage]:
     passages: list[Passage] = []
+    is_draft = any(_DRAFT_TITLE.fullmatch(line.text) for line in lines[:10])
     for place, run in groupby(headings.placed(lines), key=lambda pair: pair[0]):
-        heading = str(place)[:MAX_HEADING_LENGTH]
+        heading = f"{DRAFT} / {place}" if is_draft and labels.SECTION.match(place.wider) else str(place)
+        heading = heading[:MAX_HEADING_LENGTH]
         body = [line for _, line in run if line]
         read = [line for line in body if _is_read(line, place)]
         unread = [line for line in body if not _is_read(line, place)]
@@ -39,13 +57,28 @@ def passages_of(lines: list[Line]) -> list[Passage]:
 
 
 def _is_read(line: Line, place: Place) -> bool:
-    if not place.is_read or line.kind is Kind.GOAL:
+    text = line.text.removeprefix(BULLET)
+    if line.kind is Kind.GOAL or labels.GOAL.match(text) or labels.BLANK.fullmatch(text.rstrip(".")):
         return False
+    if not place.is_read:
+        return _belongs_elsewhere(line, place)
+    if re.search(r"\b(?:date of birth|d\.?o\.?b)\b", text, re.I) and not text.endswith("."):
+        return False
+    if _is_prose(line):
+        return not labels.FAMILY_HISTORY.fullmatch(line.label)
     if line.kind is Kind.FIELD:
-        return not (labels.PRIVATE_FIELD.search(line.label) or labels.CHILDS_NAME.fullmatch(line.label)) or _is_prose(
-            line
-        )
-    return _is_prose(line) or not privacy.identifies(line.text)
+        kinds = (labels.CHILDS_NAME, labels.CLERICAL_FIELD)
+        return not (labels.PRIVATE_FIELD.search(line.label) or any(kind.fullmatch(line.label) for kind in kinds))
+    return not (privacy.identifies(text) or (line.kind is Kind.PARAGRAPH and _STATIONERY.fullmatch(line.text)))
+
+
+def _belongs_elsewhere(line: Line, place: Place) -> bool:
+    """Facts about the child that stand under a heading which is not read."""
+    if labels.FAMILY_HISTORY.fullmatch(place.heading):  # a letter often moves on without a new heading
+        return _is_prose(line) and not line.label and not _RELATIVE.search(line.text)
+    if labels.is_goal(place.wider):
+        return line.kind is not Kind.PARAGRAPH and bool(labels.PROVISION_LABEL.search(line.text))
+    return bool(labels.SCHOOL_FIELD.fullmatch(line.label))
 
 
 def _is_prose(line: Line) -> bool:
@@ -54,17 +87,17 @@ def _is_prose(line: Line) -> bool:
 
 
 def _packed(lines: list[Line]) -> Iterator[tuple[str, int | None]]:
-    """A paragraph is a passage, or several if it is long. Items of a list, fields and rows share one."""
-    text, page, shared = "", None, False
+    """A paragraph, a field or a row is a passage, or several if it is long. The items of a list share one."""
+    text, page = "", None
     for line in lines:
-        shares = line.kind is not Kind.PARAGRAPH or line.text.startswith(BULLET) or line.text.endswith(":")
         for piece in _pieces(line.text):
-            if text and shared and shares and len(text) + len(piece) < MAX_LENGTH:
+            in_list = piece.startswith(BULLET) and (text.endswith(":") or BULLET in text)
+            if in_list and len(text) + len(piece) < MAX_LENGTH:
                 text += f"\n{piece}"
                 continue
             if text:
                 yield text, page
-            text, page, shared = piece, line.page, shares
+            text, page = piece, line.page
     if text:
         yield text, page
 

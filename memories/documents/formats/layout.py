@@ -13,7 +13,7 @@ from memories.documents.formats.wrapping import MARKER, continues, joined
 COLUMN_GAP = 1.8
 WIDEST_LEADING = 2.4
 PARAGRAPH_GAP = 0.2  # beyond the usual distance between lines
-SPACE = 0.3
+SPACE = 0.5  # and a little for rounding
 HEADING_SIZE = 1.1
 
 
@@ -73,6 +73,10 @@ def blocks_of(sheets: list[Sheet]) -> list[Block]:
     return flow.blocks
 
 
+def _outside(grids: list[Grid], words: list[Word]) -> list[Word]:
+    return [word for word in words if not any(grid.box.holds(word.box) for grid in grids)]
+
+
 def _right_edge(sheet: Sheet) -> float:
     """Where lines must end. On a page with no full line, the right margin is taken to match the left."""
     left = min((word.box.left for word in sheet.words), default=0) - sheet.box.left
@@ -86,10 +90,10 @@ def _usual_leading(sheets: list[Sheet]) -> float:
     distances = Counter(
         round((line[0].box.bottom - before[0].box.bottom) / (line[0].size or 1), 1)
         for sheet in sheets
-        for before, line in pairwise(lines_of(sheet.words))
+        for before, line in pairwise(lines_of(_outside(sheet.grids, sheet.words)))
         if line[0].text[0].islower()
     )
-    return min(distances.most_common(1)[0][0], WIDEST_LEADING) if distances else 1.3
+    return min(distances.most_common(1)[0][0], WIDEST_LEADING) if distances else 1.4
 
 
 class _Type(NamedTuple):
@@ -102,7 +106,9 @@ class _Type(NamedTuple):
         return all(word.is_bold or word.size > self.size * HEADING_SIZE for word in words if word.text[0].isalpha())
 
     def are_close(self, before: Line, line: Line) -> bool:
-        return line[-1].box.bottom - before[-1].box.bottom <= (self.leading + PARAGRAPH_GAP) * line[-1].size
+        in_sentence = line[0].text[0].islower() and before[-1].text[-1] not in ".?!:;"
+        leading = WIDEST_LEADING if in_sentence else self.leading + PARAGRAPH_GAP
+        return line[-1].box.bottom - before[-1].box.bottom <= leading * line[-1].size
 
 
 @dataclass
@@ -125,8 +131,7 @@ class _Flow:
 
     def add(self, words: list[Word], grids: list[Grid], *, page: int, right: float) -> None:
         outer = [grid for grid in grids if not any(other.box.surrounds(grid.box) for other in grids)]
-        loose = [word for word in words if not any(grid.box.holds(word.box) for grid in outer)]
-        parts: list[Grid | Line] = [*outer, *lines_of(loose)]
+        parts: list[Grid | Line] = [*outer, *lines_of(_outside(outer, words))]
         for part in sorted(parts, key=lambda part: (part.box if isinstance(part, Grid) else part[0].box).top):
             if isinstance(part, Grid):
                 self.blocks += self._rows(part, words, [grid for grid in grids if grid not in outer], page)
