@@ -24,5 +24,5 @@ def _is_a_scrap(fact: str) -> bool:
     """A few words with no verb, such as "Swimming", which will mean nothing a year from now."""
     opens_well = re.match(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No|Not|Never)\b", fact)
     if opens_well or is_clause(fact):
-        return False
+        return not references.substance(fact)
     return len(references.substance(fact)) < 2 or bool(re.match(rf"{PREPOSITION} \w+(?: \w+){{0,2}}$", fact, re.I))

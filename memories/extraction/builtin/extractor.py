@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
@@ -35,6 +36,11 @@ class BuiltinExtractor:
         asked = previous.text if index and previous.role == "assistant" else ""
         question, text, before = question_in(asked), without_shouting(turn.text), subjects.lead_in(window, index)
         heading = None if window.content_type is ContentType.CONVERSATION else turn.heading
+        if heading is not None:
+            if (entries := forms.proposals(turn, index, window.content_type)) is not None:
+                yield from entries
+                return
+            text = forms.without_asides(text)
 
         def spans_about(person: Person, text: str) -> list[Span]:
             name, context = subjects.first_name(person), heading or question or asked

@@ -10,7 +10,7 @@ from memories.extraction.builtin.grammar import (
     lowered,
     third_person,
 )
-from memories.extraction.builtin.patterns import ADVERB, CIRCUMSTANCE, PREPOSITION, YEAR_GROUP
+from memories.extraction.builtin.patterns import ADVERB, CIRCUMSTANCE, DETERMINER, PARTICLE, PREPOSITION, YEAR_GROUP
 from memories.extraction.builtin.spans import Span
 from memories.language import cues
 from memories.vocabulary import Category
@@ -77,6 +77,8 @@ def completed(text: str, span: Span) -> str:
         return f"{third_person(first)} {rest}"
     if first == "at" and span.category is Category.SCHOOL:
         return f"attends {rest}"
+    if _opens_with_a_description(span):
+        return _with_opener(text, span)
     if is_clause(text) or re.fullmatch(rf"no|not|never|nothing|{PREPOSITION}", first) or CIRCUMSTANCE.match(text):
         return text
     if span.status == "pending":
@@ -86,6 +88,13 @@ def completed(text: str, span: Span) -> str:
     if not _is_phrase(text) or _chance_of_opener(span) < LIKELY_ENOUGH:
         return text
     return _with_opener(rest if first in ("his", "her", "their") else text, span)
+
+
+def _opens_with_a_description(span: Span) -> bool:
+    """Whether a word like the "weighted" of "weighted blanket" only looks like a verb."""
+    found = re.match(rf"\w+ed (?!(?:{DETERMINER}|{PREPOSITION}|{PARTICLE})\b)(.+)", span.quote, re.I)
+    is_wanted = span.status == "current" and span.category in _PLAIN_FACTS and span.quote.startswith(span.core or " ")
+    return bool(found and is_wanted and _is_phrase(found[1]) and _chance_of_opener(span) >= LIKELY_ENOUGH_TO_CUT)
 
 
 def _as_pending(phrase: str, span: Span) -> str:

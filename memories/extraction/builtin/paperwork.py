@@ -4,6 +4,7 @@ import re
 
 from memories.extraction.builtin.grammar import PLAIN_VERBS, is_clause, lowered, third_person
 from memories.extraction.builtin.patterns import ADVERB, PARTICIPLE, rewrite, rules
+from memories.extraction.builtin.people import ROLE
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.voice import PRONOUN_I, forms_of
 from memories.extraction.types import Person
@@ -13,15 +14,17 @@ from memories.vocabulary import Category
 
 _PARENTS_VIEWS = any_of(r"parent\w*, famil\w*, carers?, mum, dad")
 _CHILDS_VIEWS = any_of(r"views, voice, me, my, I, Section A, profile, aspirations")
-_PROVISION = any_of(r"Section [FGH]\d?, provision")
+_PROVISION = any_of(r"Section (?:[FGH]\d?|2[BC]), provision")
 _AUTHOR = rules(
     (r"^(?:I|we) (?:would |therefore |also |strongly )*(?:recommend|suggest|advise)(?: that)? ", "recommended: "),
     (r"^(?:I|we) (?:have )?(?:given|made|confirmed) (?:him |her )?(?=a diagnosis)", "he has "),
+    (r"^(?:I|we) (?:consider|conclude|find|found|noted?|observed?|understand) that ", ""),
     (r"^(?:I|we) saw (?:him|her)\b", "he was seen"),
     (rf"^(?:I|we)(?= (?:have )?(?:{ADVERB} )?{PARTICIPLE} (?:him|her)\b)", "they"),
     (rf"{PRONOUN_I}|\bwe\b", "the writer"),
     (rf"(?<=the writer )((?:{ADVERB} )?)(\w+)", lambda found: found[1] + third_person(found[2])),
     (r"\b(?:my|our)\b(?: colleague)?", "the"),
+    (rf"\byour (?={ROLE.pattern})", "the "),
     (r"\byour\b", "the family's"),
     (r"\byou\b", "we"),
 )
@@ -54,7 +57,9 @@ def in_third_person(text: str, span: Span, child: Person, heading: str) -> str:
 def as_entry(fact: str, span: Span, heading: str) -> str:
     """What a plan promises and what a report advises, neither of which is the same as having it."""
     if span.category is Category.EHCP and _PROVISION.search(heading) and not cues.ON_PAPER.search(fact):
-        promised = re.sub(r"^(?:will (?:receive|have|be given|be provided with)|has|gets) ", "", lowered(fact))
+        promised = re.sub(
+            r"^(?:(?:will|must) (?:receive|have|attend|be given|be provided with)|has|gets) ", "", lowered(fact)
+        )
         return fact if is_clause(promised) else f"plan specifies {promised}"
     action = lowered(fact).removeprefix("to ")
     if span.status == "pending" and action.partition(" ")[0] in PLAIN_VERBS | {"trial"}:

@@ -9,7 +9,7 @@ WH_WORD = one_of("who, what, which, when, where, how")
 CHILD = one_of("he, she, they, the child")
 
 _PADDING = one_of(
-    "yet, ever, already, currently, at the moment, at all, as well, too, now, then, you mentioned, please"
+    "yet, ever, already, currently, at the moment, at all, as well, too, now, then, there$, you mentioned, please"
 )
 _PLAINER = rules(
     (rf"^.*(?:[,:;]| -) (?=(?:{WH_WORD}|{AUXILIARY})\b)", ""),

@@ -53,6 +53,7 @@ _DANGLING = re.compile(
     rf"(?=(?: {PARTICLE})?(?:$|,| (?:{PREPOSITION}|{ADVERB}|last|this|when\w*|any ?more)\b))",
     re.I,
 )
+_FINDS_IT = re.compile(rf"\bfinds? it (?:{ADVERB} |so |very )*\w+$", re.I)
 _IDIOM = any_of(
     r"finds? it \w+ (?:to|when|if), (?:lose|loses|lost|losing|holds?|keeps?|makes?|legs|bottles) it, "
     r"it (?:takes|is \w+ (?:to|for|when)), (?:likes|loves|hates) it (?:when|if), one (?:to|at a), "
@@ -61,8 +62,8 @@ _IDIOM = any_of(
 _EMPTY = re.compile(
     rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|"
     r"very|too|it|that|this|those|these|they|them|there|he|she|him|her|hers|his|their|been|being|be|gone|done|doing|"
-    r"family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|much|well|fine|ok|"
-    r"good|great|most|every|like|same|first|second|third|fourth|sure|at least|again|today|yesterday|morning",
+    r"we|I|family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|much|well|fine|ok|"
+    r"good|great|most|every|like|same|first|second|third|fourth|sure|at least|again|today|yesterday|morning|\w+days?",
     re.I,
 )
 # Verbs and nouns that could be said of anything.
@@ -91,7 +92,7 @@ def resolved(text: str, *, topic: str, earlier: str) -> str:
 
 def dangles(text: str) -> bool:
     """Whether an "it" or a "them" comes before anything that it could stand for."""
-    found = _DANGLING.search(text)
+    found = _DANGLING.search(text) or _FINDS_IT.search(text)
     if not found or _IDIOM.search(text):
         return False
     return all(_EMPTY.fullmatch(word) or is_verb(word) for word in text[: found.start()].lower().split())

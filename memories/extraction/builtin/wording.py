@@ -39,7 +39,7 @@ _PLAINER = rules(
     (r"^did have\b", "had"),
     (r"^does (\w+)", lambda found: third_person(found[1]) if found[1] in PLAIN_VERBS else found[0]),
     (r"^got (?!.* (?:when|in|on|at|last|ago|today|yesterday|through)\b)(?!\w+ed\b|to\b|him\b|her\b)", "has "),
-    (r"^(?:is )?waiting (?:for|on)\b", "awaiting"),
+    (r"^(?:is )?(?:waiting (?:for|on)|awaiting)\b", "awaiting"),
     (r"^is so\b(?!.* (?:that|he|she)\b)", "is very"),
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^has (?:an? )?(?!not? |had |been |his |her |the )((?:\S+ ){0,2}\S+) diagnosis$", r"has a diagnosis of \1"),

@@ -40,7 +40,7 @@ def span(marked, category="behaviour", *, status="current", opener="", core=""):
         ("we're waiting for an adhd assessment", "Awaiting an ADHD assessment"),
         ("they've given him a toilet pass", "Has been given a toilet pass"),
         ("he cannot remember", "Cannot remember"),
-        ("he has fragile x", "Has fragile x"),
+        ("he has fragile x", "Has fragile X"),
         ("he has DS", "Has DS"),
         ("his IQ is 121", "IQ is 121"),
         ("we are appealing section i", "Family is appealing Section I"),
@@ -65,7 +65,7 @@ def test_a_statement_is_put_in_the_third_person_and_keeps_its_meaning(said, fact
     ],
 )
 def test_only_a_bare_phrase_is_given_a_verb(said, category, opener, fact):
-    assert word(span(said, category, opener=opener), Setting(CHILD)) == fact
+    assert word(span(said, category, opener=opener, core=said), Setting(CHILD)) == fact
 
 
 @pytest.mark.parametrize(
