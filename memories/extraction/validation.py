@@ -13,7 +13,7 @@ from memories import classifying, reconciling
 from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
 from memories.language.quoting import Passage, Quote, without_private_details
-from memories.language.standing import standing_of
+from memories.language.standing import is_passing, standing_of
 from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
 from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
@@ -43,6 +43,7 @@ _ORDER = any_of(
     r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you)"
 )
 _LIST = re.compile(r"(?P<opening>Has|Diagnosed with|Suspected|Possible) (?P<items>[\w', -]{1,99} and [\w' -]{1,50})\.?")
+_ONLY_A_NAME = re.compile(r"(?:Mrs?|Ms|Miss|Mx|Dr)\.?(?: [A-Z][\w'-]+){1,2}")
 _WONDERS = any_of(r"suspect\w*, wonder\w*, thinks, requested")
 
 
@@ -161,6 +162,8 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     support = support_for(fact, quote, question=source.question_before(turn), context=context)
     if support is Support.NONE or (is_supposed(quote, category) and not _WONDERS.search(fact)):
         raise _RefusedError(Refusal.NOT_SUPPORTED)
+    if is_passing(fact, category, quote) or (category is Category.PROFESSIONAL and _ONLY_A_NAME.fullmatch(fact)):
+        raise _RefusedError(Refusal.NOT_A_STATEMENT)
     kept_quote = without_private_details(quote.text[:MAX_QUOTE_LENGTH], fact)
     if not kept_quote:
         raise _RefusedError(Refusal.PRIVATE_DETAIL)

@@ -36,7 +36,7 @@ _ENDINGS = [
         rf"(?:^|[,;] |\b(?:and|but|as|so|that'?s) ){_THING}(?:'s| has| have| is| are| was| were| got)?"
         r"(?: (?:been|now|all|just|so|completely|totally|finally))* (?:stopped|ended|finished|gone(?! \w+ to| up"
         r"| down| to| on| from| back| through| well| m)"
-        r"|left|retired|over|axed|scrapped|cancelled|withdrawn|ruled out|behind us|discharged (?:him|her|them)"
+        r"|left|retired|over|axed|scrapped|withdrawn|ruled out|behind us|discharged (?:him|her|them)"
         r"|(?:moved|gone) (?:away|abroad)|on maternity(?: leave)?|closed (?:the|his|her|their) case|didn'?t work out"
         r"|no longer involved|on hold|paused)"
         r"(?=$|[,;.!]| (?:now|in|at|on|last|this|so|and|but|because|as|since|thank\w*|apparently|completely"

@@ -12,7 +12,7 @@ _UNITS = {
     "minutes": "minutes?|mins?",
     "dose": "mg|mcg|ml|milligrams?|units",
     "percent": "%|percent|per cent",
-    "nights": "nights?(?= an? | per )",
+    "nights": "nights?(?= an? | per | of )",
     "days": "(?:days?|mornings?|afternoons?)(?= an? | per )",
     "point": "point|pt",
     "centile": "(?:st|nd|rd|th) (?:per)?centile",

@@ -113,7 +113,7 @@ def _value_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
     if older.category is Category.HISTORY:
         changed &= {"lives_with", "lives_in", "attendance"}
     if older.negated != newer.negated:
-        changed &= {"sleep", "toileting", "attendance", "speech"} | (
+        changed &= {"sleep", "toileting", "attendance", "speech", "friends"} | (
             {"school"} if older.category is newer.category else set()
         )
     if side_by_side:

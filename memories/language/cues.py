@@ -27,7 +27,8 @@ REQUESTED = any_of(
     (?:parents?|family|school|council|la) (?:wants?|would like|(?:has |have )?(?:asked|applied)),
     looking (?:for|at), (?:first|second) choice"""
 )
-RECOMMENDED = any_of(
+RECOMM_NOT_A_DEPARTURE = r"[ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)| (?:his|her|their) .* (?:at|on|in) "
+ENDED = any_of(
     r"""recommend\w*, suggest\w*, advised?, propos\w+, (?:would|may|might|could|will) benefit, should, may wish,
     (?:be|being|is) considered, considering, would (?:help|be (?:helpful|useful|happier|better))"""
 )
@@ -45,7 +46,8 @@ REFUSED = any_of(
 )
 NEGATED = any_of(rf"not, no, never, cannot, {CONTRACTED_NOT}, unable, refuses, nothing, none, without")
 _SETTLED = any_of(
-    rf"{REFUSED.pattern}, ruled out, withdrawn, withdrew, granted, no longer, negative, cancelled, was not diagnosed"
+    rf"{REFUSED.pattern}, ruled out, withdrawn, withdrew, granted, no longer, negative, cancelled, "
+    r"was not diagnosed, not been requested, was considered"
 )
 _UNCERTAIN = any_of("possible, possibly, might, may (?:be|have|get|need|move), being assessed")
 _SAID_TO_BE_PENDING = any_of("not yet confirmed, recommended, awaiting, suspected")
@@ -65,18 +67,22 @@ ENDED = any_of(
     r"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged,
     withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
     resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
-    (?:^|(?<=has )|(?<=have )|(?<=now ))left(?![ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)),
-    left(?= in | at | on |$), quit, dropped out, given up, gave up, (?:grown|grew) out of, outgrown, outgrew,
-    lost interest, signed off, moved on,
+    (?:^|(?<=has )|(?<=have )|(?<=now ))left(?!{_NOT_A_DEPARTURE}), left(?= in | at | on |$), quit, dropped out,
+    given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost interest, signed off, moved on,
     (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
     ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-),
     (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),
     (?:been|was|were) (?:cut|dropped|scrapped|axed|pulled|taken away|lifted)(?! (?:to|from|by|down|back)),
     fell through, last ever, did not work out, c[ao]me to an end, broke down, broken down,
     closed (?:the|his|her|their) case, used to, previous(?:ly)?, former(?:ly)?, negative, did not meet, not found,
-    no evidence of, cleared up, (?:seizure|accident)[ -]free, was not diagnosed"""
+    no evidence of, cleared(?: up|$), graduated from, (?:came|been taken|was taken) out(?= in | on | last |$),
+    (?:taken|took)(?= .{{1,30}} away\b),
+    lost(?= (?:the|his|her|their) (?:taxi|transport|place|1:1|support|funding|ta\b|one)),
+    (?:seizure|accident)[ -]free, was not diagnosed"""
 )
-_NOT_SINCE = re.compile(r"^(?:has not|has had no|no)\b.+\b(?:since|for (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I)
+_NOT_SINCE = re.compile(
+    r"^(?:has not|has had no|no)\b.+\b(?:since|(?:for|in) (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I
+)
 _NEVER_SO = re.compile(
     r"^(?:does not have|has no(?! school)|is not(?! yet| attending| in (?:school|ed))|has never had)\b", re.I
 )
@@ -108,7 +114,8 @@ IN_PRACTICE = any_of(r"^(?:only |actually |is )*(?:gets|getting|receives|receivi
 _REASON = re.compile(
     r"\b(?:because|as (?:it|he|she|they|the)|due to(?! start| be| have| see| move| go| join| get)|when(?:ever)?|if"
     r"|unless"
-    r"|after|since|but|so(?= he| she| they| does| is)|which|although)\b|;",
+    r"|after(?![ -]school)|since|but|so(?= he| she| they| does| is)|which|although|(?:for|in) \w+ (?:weeks|months"
+    r"|years)$)\b|;",
     re.I,
 )
 _DONE_TO_THE_CHILD = any_of(
@@ -143,6 +150,8 @@ def is_pending(fact: str, category: Category) -> bool:
 def is_ended(fact: str, category: Category) -> bool:
     """Whether the wording says that something has stopped, or was never so."""
     claim = main_clause(fact)
+    if category in (Category.PROVISION, Category.BEHAVIOUR, Category.PREFERENCE) and claim.count(" was cancelled"):
+        return bool(re.search(r"\b(?:referral|appointment|assessment)\b", claim))  # otherwise it is one session
     if category in (Category.BEHAVIOUR, Category.PREFERENCE):
         # "Hates being stopped" and "Gets left out" hold now; "Has not left the house since May" does too.
         return bool(ENDED.search(claim) or _NOT_SINCE.search(fact)) and not _DONE_TO_THE_CHILD.search(claim)

@@ -245,6 +245,7 @@ def absolute(fact: str, said_at: datetime, quote: str = "") -> str:
                 elif parts["lead"] == "in" and preposition == "on":
                     preposition = "in on"  # "had grommets put in last Tuesday"
                 written = f"{preposition if found.start() else preposition.title()} {rest}"
+                written = written.partition(" ")[2] if fact[: found.start()].endswith(": ") else written
                 fact = fact[: found.start()] + written + fact[found.end() :]
     return fact
 

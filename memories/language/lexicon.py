@@ -245,7 +245,7 @@ FILLERS = frozenset(
         starts start starting began begun diagnosed diagnosis diagnoses dx dxd confirmed formally formal officially
         syndrome disorder condition disease child childs son daughter himself herself themselves session sessions
         support up out if than then both each every per well since under needs need needed absolutely completely
-        totally extremely especially find finds constantly almost frequent frequently most straight thing things mr
-        mrs miss mx dr"""
+        totally extremely especially after find finds constantly almost frequent frequently most straight thing
+        things mr mrs miss mx dr"""
     )
 )

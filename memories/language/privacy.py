@@ -35,7 +35,7 @@ _OTHER_ID = re.compile(
     r"\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"
     r"|\b(?:nhs|chi|hospital|passport|insurance|ni|account|card|pupil|case|claim|ref|reference|upn|sort)"
     r"(?: (?:number|no|code|ref|reference))?(?: is|:|\.)? #?[\w/-]{0,8}\d(?:[ -]?\d){4}"
-    r"|\b(?:username|user name|login|log-in) (?:is|for)\b",
+    r"|\b(?:date of birth|d\.?o\.?b)\b|\b(?:username|user name|login|log-in) (?:is|for)\b",
     re.I,
 )
 

@@ -17,7 +17,7 @@ STANDING = term_set(
     week resumed restarted reinstated recently anyone anything longer about around approximately actually practice"""
 )
 # These are ordinary words too ("pulls hair", "takes turns"), so they are set aside only in a fact that uses a cue.
-_WHEN_ENDED = term_set("threshold criteria interest plays suspected thought involved completely")
+_WHEN_ENDED = term_set("threshold criteria interest plays suspected thought involved completely family away")
 _WHEN_PENDING = term_set(
     """suspected possible possibly probable likely query traits signs features might may maybe thinks thought reckons
     wonders believes family awaiting waiting list pathway referred referral pending way underway progress requested

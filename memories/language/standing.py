@@ -23,7 +23,15 @@ _DOUBT_AFTER = re.compile(
 )
 _NOT_DIAGNOSED = re.compile(rf"(?:\w+'?s? ){{0,2}}{cues.UNDIAGNOSED.pattern}(?! with| as)", re.I)
 _SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benefit from")
-_ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, advice, proposed")
+_ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, (?:^|(?<=/ ))(?:(?:agreed )?actions?|advice$)")
+_IN_PLACE = any_of("currently, already, continues?")
+_LAPSE = any_of("cancelled, forgot, forgotten, missed, skipped, off sick, ^no(?! longer| more), supply teacher")
+_FOR_ONCE = any_of(r"today, yesterday, last night, this (?:morning|afternoon|week), on \w+day, for once")
+_OPINION = any_of("says?, said, thinks?, reckons?, insists?, believes?")
+_CLINICIAN = any_of(
+    r"""dr, doctor, paed\w*, consultant, psych\w*, camhs, neuro\w*, clinic\w*, assess\w*, specialist, report, letter,
+    results?, tests?, hospital, gp, ep, they (?:said|say), genetic\w*"""
+)
 # An ending retires memories, so one is believed only if the parent used some such word.
 _HINT_OF_AN_END = any_of(
     rf"""no, nope, nah, not, never, nothing, none, {CONTRACTED_NOT}, cannot, out, off, over, gone, away, up, done,
@@ -32,6 +40,7 @@ _HINT_OF_AN_END = any_of(
     chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*, scrap\w*, wrong, behind, ex, dereg\w*"""
 )
 _GOES_ON = any_of(
+    "was cancelled, "
     "^(?:cannot|will not), still, swapped, switched, (?:gone|went|cut|changed|increased|reduced) (?:\\w+ )?(?:from|to)"
 )
 _HAS_BEGUN = re.compile(r"(?:Has )?(?:started|joined|moved|began) |(?:\w+ )?(?:lodged|sent|submitted) ", re.I)
@@ -47,7 +56,7 @@ class Standing:
     fact: str
     pending: bool = False
     ended: bool = False
-    unsure: bool = False  # it is said to have ended, and the parent's words do not show it
+    unsure: bool = False  # it is said to have ended, but not plainly or not by someone who would know
 
 
 def standing_of(
@@ -56,20 +65,41 @@ def standing_of(
     """`claimed` is the extractor's status. `heading` is None in a chat, and in a document that of the passage."""
     if is_upcoming(fact, category, said_at):
         return Standing(fact, pending=True)
+    advised = _is_under_advice(category, heading, quote)
     if cues.is_pending(plain(fact), category) and not (claimed == "ended" and not cues.SUSPECTED.search(fact)):
-        return Standing(fact, pending=True)
+        # "Referral to a dietitian", among a report's recommendations, would read as done.
+        return Standing(_as_advice(fact) if advised and not cues.RECOMMENDED.search(fact) else fact, pending=True)
     around = quote.lead_in[-60:] + plain(quote.text) + quote.tail[:40]
-    shows_ending = bool(cues.ENDED.search(around) or _HINT_OF_AN_END.search(around))
+    hearsay = category is Category.DIAGNOSIS and bool(_OPINION.search(around)) and not _CLINICIAN.search(around)
     if cues.is_ended(plain(fact), category):
-        return Standing(fact, ended=True, unsure=not shows_ending)
+        shown = cues.ENDED.search(around) or _HINT_OF_AN_END.search(around)
+        return Standing(fact, ended=True, unsure=hearsay or not shown)
     if cues.REFUSED.search(fact):
         return Standing(fact)
     if claimed == "ended" and not _GOES_ON.search(fact):
-        return Standing(_worded_as_ended(fact), ended=True, unsure=not shows_ending)
-    why = "" if cues.ON_PAPER.search(fact) else _why_not_yet(quote, category, heading)
+        # The wording does not say so, and so the parent's words must say it plainly.
+        shown = cues.is_ended(plain(quote.text), category) or cues.NEGATED.search(around)
+        return Standing(_worded_as_ended(fact) if shown else fact, ended=True, unsure=hearsay or not shown)
+    why = "recommended" if advised else "" if cues.ON_PAPER.search(fact) else _why_not_yet(quote, category, heading)
     if why or (claimed == "pending" and not _HAS_BEGUN.match(fact)):
         return Standing(_worded_as_pending(fact, category, why), pending=True)
     return Standing(fact)
+
+
+def is_passing(fact: str, category: Category, quote: Quote) -> bool:
+    """A session that was cancelled today, or a dose that was forgotten, is no change and nothing to remember."""
+    lapse = _LAPSE.search(fact) and _FOR_ONCE.search(plain(quote.text) + quote.tail[:30])
+    return bool(lapse) and category in (Category.PROVISION, Category.PROFESSIONAL)
+
+
+def _is_under_advice(category: Category, heading: str | None, quote: Quote) -> bool:
+    """Whether it is an arrangement under a heading such as "Report / Recommendations"."""
+    is_arrangement = category in (Category.PROVISION, Category.SCHOOL, Category.EHCP, Category.PROFESSIONAL)
+    advice = is_arrangement and _ADVICE_HEADING.search(heading or "")
+    signed = category is Category.PROFESSIONAL and not re.search(
+        r"\b(?:refer|see|review|assess|input)", quote.text, re.I
+    )
+    return bool(advice) and not signed and not _IN_PLACE.search(quote.lead_in + quote.text)
 
 
 def is_upcoming(fact: str, category: Category, said_at: datetime) -> bool:
@@ -95,8 +125,8 @@ def _why_not_yet(quote: Quote, category: Category, heading: str | None) -> str:
     if category not in (Category.PROVISION, Category.SCHOOL):
         return ""
     if heading is not None:
-        advised = cues.RECOMMENDED.search(quote.lead_in + said) or _ADVICE_HEADING.search(heading)
-        return "recommended" if advised and not re.search(r"\b(?:currently|already|continues?)\b", clause) else ""
+        advised = cues.RECOMMENDED.search(quote.lead_in + said)
+        return "recommended" if advised and not _IN_PLACE.search(clause) else ""
     return "recommended" if _SUGGESTED.search(clause) else "awaited" if _WAITING.search(clause) else ""
 
 
@@ -108,12 +138,17 @@ def _worded_as_pending(fact: str, category: Category, why: str) -> str:
     if category is Category.DIAGNOSIS and re.match(r"Is (?!being|on)", fact):
         return f"May be {fact[3:]}"
     if why == "recommended":
-        advice = thing or (fact if fact[1:2].isupper() else fact[0].lower() + fact[1:])
-        return f"Recommended: {re.sub('^is ', 'to be ', advice)}"
+        return _as_advice(fact)
     if why == "awaited" and thing:
         return f"Awaiting {thing}"
     is_clear = cues.HEDGED.search(fact) or (dates.tense(fact) == dates.FUTURE and not re.match("Is (?:in|on) ", fact))
     return fact if is_clear else f"{fact} (not yet confirmed)"
+
+
+def _as_advice(fact: str) -> str:
+    opening = _OPENING_VERB.match(fact)
+    advice = fact[opening.end() :] if opening else fact if fact[1:2].isupper() else fact[0].lower() + fact[1:]
+    return f"Recommended: {re.sub('^is ', 'to be ', advice)}"
 
 
 def _worded_as_ended(fact: str) -> str:

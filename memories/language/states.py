@@ -18,7 +18,7 @@ _STATES = {
         "absent": r"""out of school(?! club| hours| when), (?:unable to|cannot) attend school, (?:is|been) off school,
             (?:not|stopped) (?:currently |been )?(?:attending|attended|going to|in|to) school(?! on),
             refus\w+ (?:to (?:go to|attend) )?school$""",
-        "present": r"""back (?:in|at|to) school, returned to school,
+        "present": r"""back (?:in|at|to) school, returned to school, going in every day,
             (?:attend\w+|going to|goes to) school (?:again|every day|daily)""",
     },
     "sleep": {
@@ -40,6 +40,14 @@ _STATES = {
         "nappies": r"""(?:in|wears|uses) (?:nappies|pull-?ups)(?! at (?:night|bed)| overnight| only),
             not (?:yet )?(?:toilet|potty)[ -]trained""",
     },
+    "nights": {
+        "dry": r"dry (?:at night|overnight|through the night)",
+        "wet": r"wet(?:s|ting) the bed, bed-?wetting, (?:nappy|nappies|pull-?ups?) (?:at night|overnight|at bedtime)",
+    },
+    "friends": {
+        "some": r"(?:made|has) (?:an?|one|two|some|her first|his first) (?:new |best |good |close )?friends?",
+        "none": r"(?:has no|not have any) (?:real )?friends",
+    },
     "speech": {
         "speaking": r"""(?<!not )(?:speak|talk)(?:s|ing) in (?:\w+ )?(?:sentences|phrases), is (?:now )?verbal,
             started (?:talking|speaking|to talk|to speak)$, (?:has|says|uses) (?:\w+ ){0,2}\d+ words""",
@@ -60,7 +68,9 @@ _STATES = {
     },
 }
 _PATTERNS = {subject: {name: any_of(said) for name, said in states.items()} for subject, states in _STATES.items()}
-_HOME = re.compile(r"(?:is |has )?(?:now )?(?:lives|living|moved in|\w+ to live) (?:\S+ ){0,2}?(with|in) (.+)", re.I)
+_HOME = re.compile(
+    r"(?:is |has )?(?:now )?(?:lives|living|moved (?:back )?in|\w+ to live) (?:\S+ ){0,2}?(with|in) (.+)", re.I
+)
 
 # The first that fits is the stage.
 _PLAN_STAGES = {
@@ -72,11 +82,12 @@ _PLAN_STAGES = {
     ),
     "draft": any_of(r"(?<!no )draft, proposed, (?:await\w+|waiting for) (?:\w+ )?final"),
     "assessing": any_of(
-        r"agreed, accepted, being assessed, under ?way, in progress, assessment has (?:just )?(?:started|begun), "
+        r"agreed, accepted, will (?:now )?assess, being assessed, under ?way, in progress, "
+        r"assessment has (?:just )?(?:started|begun), "
         r"week \d+"
     ),
     "requested": any_of(r"request\w*, appl(?:y|ied|ying|ication), ask(?:ed|ing) for, await\w+, waiting"),
-    "none": any_of(r"^(?:does not have|has no|no|has never had|never had)"),
+    "none": any_of(r"^(?:does not have|has no|no|has never had|never had), (?:no|without an?) (?:ehcp|idp|plan)"),
     "final": any_of(
         r"final\w*, issued, in place, granted, came through, ^(?:now )?(?:has|got) (?:an?|the|his|her|their)"
     ),
@@ -101,10 +112,12 @@ def states_in(fact: str) -> dict[str, frozenset[str]]:
     return found
 
 
-def plan_stage(fact: str) -> str | None:
+def plan_stage(fact: str, *, filed_as_plan: bool = False) -> str | None:
     """How far an EHCP, or its like, has got."""
     said = term_set(fact)
     in_full = re.sub("health and care plan", "", fact, flags=re.I)
-    if not (PLANS & said or _ASSESSMENT.search(fact)) or _PART_OF_PLAN.search(in_full):
+    if not (PLANS & said or _ASSESSMENT.search(fact) or (filed_as_plan and "assess" in said)) or _PART_OF_PLAN.search(
+        in_full
+    ):
         return None
     return next((stage for stage, pattern in _PLAN_STAGES.items() if pattern.search(fact)), None)

@@ -18,7 +18,8 @@ YEAR_GROUP = re.compile(
 )
 _CAPITALISED = r"[A-ZÀ-Þ][\w'.-]*"
 _SCHOOL_NAME = re.compile(
-    r"(?:\b(?i:attends|attending|attended|at|to|joined|joins|left|from|started|starts|school is(?: now)?) (?:the )?"
+    r"(?:\b(?i:attends|attending|attended|at|to|joined|joins|left|from|started|starts|school is(?: now)?|school,) "
+    r"(?:the )?"
     rf"|^(?=.* is \w+ (?:new )?school))(?!Year\b|[PSY]\d)(?P<name>{_CAPITALISED}(?: (?:(?:of|the|y"
     rf"|and) )?{_CAPITALISED})*)"
 )
@@ -76,7 +77,7 @@ _POSTS = lexicon.ROLES.keys() | lexicon.THERAPIES.keys()
 _SAME_POST = term_set(
     "council school class main lead community consultant nhs sen send ehcp temporary acting year time number"
 )
-_OWN_POST = term_set("private independent")
+_OWN_POST = term_set("private independent supply cover")
 
 
 def values(fact: str, category: Category) -> Values:
@@ -85,7 +86,9 @@ def values(fact: str, category: Category) -> Values:
     found = states_in(undated) | _post_holder(undated, category)
     if category is Category.SCHOOL or (category is Category.HISTORY and _JOINED.match(fact)):
         found |= _schooling(undated)
-    if category in (Category.EHCP, Category.HISTORY) and (stage := plan_stage(fact)):
+    if category in (Category.EHCP, Category.HISTORY) and (
+        stage := plan_stage(fact, filed_as_plan=category is Category.EHCP)
+    ):
         found["plan_stage"] = frozenset({stage})
     if category is Category.EHCP and (named := _NAMED_SCHOOL.search(undated)):
         found["named_school"] = term_set(named[1]) - _NOT_A_NAME or term_set(named[1])

@@ -95,6 +95,11 @@ CHANGES = pairs("""
     preference: Communicates using PECS | provision: No longer uses PECS
     behaviour: Runs off in car parks | behaviour: No longer bolts
     behaviour: Bites other children | behaviour: Has not bitten anyone since June 2025
+    behaviour: Self-harms by scratching | behaviour: Has not self-harmed in six months
+    behaviour: Wets the bed | behaviour: Is dry at night
+    behaviour: Has daily meltdowns after school | behaviour: After-school meltdowns have stopped
+    provision: Has two nights of respite a month | provision: Respite has been cut to one night a month
+    provision: Has a 1:1 | provision: School has taken her 1:1 away
     behaviour: Cannot ride a bike | behaviour: Can now ride a bike
     behaviour: Refuses to go into the dinner hall | behaviour: Now eats in the dinner hall
     behaviour: Wakes several times a night | behaviour: Sleeps through the night
@@ -157,6 +162,8 @@ BOTH_HOLD = pairs("""
     provision: Has weekly OT | provision: Private OT has stopped
     provision: Takes melatonin 2mg | provision: Takes sertraline 50mg
     provision: Takes melatonin 2mg | provision: A higher dose of melatonin has been suggested
+    provision: Has weekly physiotherapy | provision: Physio was cancelled
+    provision: Wears ear defenders | provision: Left her ear defenders at school
     provision: Wears night splints | provision: No longer wears day splints
     provision: Has 15 hours of 1:1 | provision: Has asked for 25 hours of 1:1
     provision: Has 15 hours of 1:1 | provision: Has 2 hours of tuition

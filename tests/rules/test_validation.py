@@ -140,6 +140,25 @@ def test_what_stands_under_recommendations_in_a_report_is_not_provision():
     assert (found.fact, found.status) == ("Recommended: daily precision teaching", Status.PENDING)
 
 
+@pytest.mark.parametrize("heading", ["Minutes / Agreed actions", "Next steps"])
+def test_a_referral_among_the_actions_does_not_read_as_done(heading):
+    minutes = window("Referral to a dietitian.", content_type=ContentType.MEETING)
+    minutes = replace(minutes, turns=(replace(minutes.turns[0], heading=heading),))
+    found = outcome(proposal("professional: Referral to a dietitian", "Referral to a dietitian"), minutes)
+    assert found.fact == "Recommended: referral to a dietitian"
+
+
+def test_one_cancelled_session_is_not_remembered():
+    proposed = proposal("provision: Physio was cancelled", "Physio was cancelled", status="ended")
+    assert outcome(proposed, window("Physio was cancelled this week")) == Refusal.NOT_A_STATEMENT
+
+
+@pytest.mark.parametrize(("who", "doubt"), [("Her gran", Doubt.UNSURE), ("The paediatrician", None)])
+def test_only_someone_who_would_know_can_rule_out_a_diagnosis(who, doubt):
+    shown = window(f"{who} says she isn't autistic")
+    assert outcome(proposal("diagnosis: Is not autistic", "she isn't autistic"), shown).doubt == doubt
+
+
 def test_an_ending_says_so_and_is_not_pinned():
     found = outcome(
         proposal("provision: Takes melatonin", "stopped melatonin", status="ended"), window("We stopped melatonin")
