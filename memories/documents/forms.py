@@ -1,10 +1,12 @@
 """Facts from a form's fields and a table's rows, for the built-in extractor. Their labels say what they mean."""
 
+import calendar
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memories.documents import labels
+from memories.documents.blocks import BULLET
 from memories.extraction.types import Proposal, Turn
 from memories.language import lexicon
 from memories.language.words import any_of, term_set
@@ -18,21 +20,29 @@ _SENTENCE = any_of(r"will, is, are, was, has, have, should, must, would, can, ne
 _NAME = re.compile(r"(?P<name>(?:[A-Z][\w'.-]* ){1,3}[A-Z][\w'-]+)(?:(?:,| -| \() ?(?P<post>[\w &/-]+)\)?)?")
 _YEAR = re.compile(r"(?:(?:year|yr|y) ?)?(?P<number>\d\d?)|(?P<named>[PS]\d|Reception)", re.I)
 
-_SCHOOL = re.compile(
-    r"(?:name of |current )?(?:school|setting|nursery|college|placement|education\w* (?:institution|setting))(?: ?/ ?\w+| name| attended)?",
-    re.I,
+_SCHOOLS_NAME = re.compile(
+    r"(?!Home$|Clinic$|Classroom$)[A-Z][\w'.&-]*(?:,? (?:[A-Z(][\w'.&()-]*|of|and|the|y|&|\d+|school))*"
 )
+_WILL_HAVE = re.compile(r"^[A-Z][\w'-]+ will (?:have|receive|be given|be provided with|attend|access|take part in) ")
+_LIKES = re.compile(
+    r"(?:(?:things|what) (?:I|\w+) |my )?(?P<not>do(?:es)?n't |do(?:es)? not |dis)?(?:like|love|enjoy)s?", re.I
+)
+_FEELING = any_of(r"(?:dis)?likes?, loves?, hates?, enjoys?, not")
+_MY = re.compile(r"\bmy ", re.I)
+_KEEP_CAPITAL = frozenset({"Lego", "Makaton", "Numicon", "Braille", *calendar.day_name})
 _PLAN_DATE = re.compile(
     r"date (?:of )?(?:this )?(?P<plan>(?:(?:first|final|amended|draft) )*(?:ehc plan|ehcp|plan|idp|csp))(?: issued)?",
     re.I,
 )
-_NEXT_REVIEW = re.compile(r"(?:date of )?(?:next|proposed) (?:annual )?review(?: date| due)?", re.I)
+_NEXT_REVIEW = re.compile(
+    r"(?:date of )?(?:next|proposed) (?:annual )?review(?: date| due)?|(?:annual )?review due(?: by)?", re.I
+)
 _ROLE = any_of("role, job title, designation, position, profession")
-_SCORE = any_of(r"scores?, (?:per)?centile, ss, age equivalent")
 _BAND = any_of(r"descri\w+, range, classification, interpretation")
 _SUPPORT = any_of(r"provision, support, alp, intervention, ^what")
 _ADVICE = any_of(r"recommendations?, actions?")
-_AMOUNT = any_of(r"how (?:often|much|long), frequency, duration, hours, amount, quantity, ^when$")
+_PROGRESS = any_of("progress, update, status, outcome, completed?")
+_IN_PLACE = any_of("current, in place, existing")
 _ASIDE = any_of(r"who\w*, by, staff\w*, date, timescale, deadline, cost, fund\w+, responsib\w+, organisation, lead")
 _PLACEMENT = any_of("section (?:i|2d), part 4")
 _PLANS_PROVISION = any_of(r"section (?:[fgh]\d?|2[bc]), provision, alp")
@@ -42,27 +52,27 @@ class Entry(NamedTuple):
     fact: str
     category: Category
     status: str = "current"
+    quote: str = ""  # if it is not the whole passage
 
 
 def proposals(turn: Turn, index: int, content_type: ContentType) -> list[Proposal] | None:
-    """None if the passage is not a field or a row of a kind known here, and should be read as prose."""
+    """None if the passage is not a field, a row or a list of a kind known here, and should be read as prose."""
     cells = {label: turn.text[start:end].strip(" .") for label, start, end in _cells(turn.text)}
-    if not cells or "\n" in turn.text.strip() and len(cells) == 1:
-        return None
-    is_promise = content_type is ContentType.PLAN and bool(_PLANS_PROVISION.search(turn.heading))
-    entries = _support(cells, is_promise=is_promise)
-    if entries is None:
-        entries = _field(*cells.popitem(), turn.heading) if len(cells) == 1 else _row(cells)
+    if len(cells) > 1:
+        entries = _row(cells, turn.heading, content_type)
+    else:
+        entries = _field(*cells.popitem(), turn.heading) if cells else _likes(turn.text, turn.heading)
     if entries is None:
         return None
-    return [Proposal(entry.fact, entry.category, turn.text, CONFIDENCE, entry.status, index) for entry in entries]
+    return [Proposal(e.fact, e.category, e.quote or turn.text, CONFIDENCE, e.status, index) for e in entries]
 
 
 def without_asides(text: str) -> str:
-    """A row with spaces in place of the cells that say who and by when, which are not facts by themselves."""
+    """A row with spaces in place of the cells that are not facts by themselves: who, by when, and old actions."""
     cells = list(_cells(text))
-    for label, start, end in cells[1:]:
-        if _ASIDE.search(label):
+    is_update = any(_PROGRESS.search(label) for label, _, _ in cells)
+    for number, (label, start, end) in enumerate(cells):
+        if (number and _is_aside(label)) or (is_update and _ADVICE.search(label)):
             start -= len(label) + len(": ")
             text = text[:start] + " " * (end - start) + text[end:]
     return text
@@ -78,61 +88,89 @@ def _cells(text: str) -> Iterator[tuple[str, int, int]]:
 def _field(label: str, value: str, heading: str) -> list[Entry] | None:
     if labels.BLANK.fullmatch(value) or label.lower() == "organisation responsible":
         return []
-    if not _is_phrase(value):
-        return None
-    if _SCHOOL.fullmatch(label) and value[0].isupper():
-        if _PLACEMENT.search(heading) and not label.startswith("Current"):  # it may be next year's school
-            return [Entry(f"Plan names {value}", Category.EHCP)]
-        return [Entry(f"Attends {value}", Category.SCHOOL)]
+    entry = _is_phrase(value) and (_schooling(label, value, heading) or _other_field(label, value))
+    return [entry] if entry else None
+
+
+def _schooling(label: str, value: str, heading: str) -> Entry | None:
+    is_named_by_plan = _PLACEMENT.search(heading) and not label.startswith("Current")  # it may be next year's school
+    if is_named_by_plan and re.match(r"From .*20\d\d$", label):
+        return Entry(f"Plan names {value.partition(',')[0]} {label.replace('From', 'from')}", Category.EHCP)
+    if labels.SCHOOL.fullmatch(label) and _SCHOOLS_NAME.fullmatch(value):
+        return (
+            Entry(f"Plan names {value}", Category.EHCP)
+            if is_named_by_plan
+            else Entry(f"Attends {value}", Category.SCHOOL)
+        )
     if re.fullmatch(r"type of (?:school|setting|placement)", label, re.I):
-        return [Entry(f"Type of school is {_lowered(value)}", Category.SCHOOL)]
-    if re.fullmatch(r"(?:current |nc |school )?year(?: group)?|class", label, re.I) and (
-        year := _YEAR.fullmatch(value)
-    ):
-        is_class_number = label.lower() == "class" and value.isdigit()
-        return [] if is_class_number else [Entry(f"In {year['named'] or 'Year ' + year['number']}", Category.SCHOOL)]
-    if plan := _PLAN_DATE.fullmatch(label):
-        return [Entry(f"{plan['plan']} is dated {value}", Category.EHCP)]
-    if _NEXT_REVIEW.fullmatch(label):
-        return [Entry(f"Next review is due {value}", Category.EHCP)]
+        return Entry(f"Type of school is {_lowered(value)}", Category.SCHOOL)
+    year = labels.YEAR_GROUP.fullmatch(label) and _YEAR.fullmatch(value)
+    if year and ("year" in label.lower() or not value.isdigit()):  # Class 4 need not be Year 4
+        return Entry(f"In {year['named'] or 'Year ' + year['number']}", Category.SCHOOL)
     if label.lower() == "attendance" and value.endswith("%"):
-        return [Entry(f"Attendance is {value}", Category.SCHOOL)]
-    if re.fullmatch(r"(?:known |drug )?allerg(?:y|ies)", label, re.I) and not re.search(r"\bno|allerg", value, re.I):
-        return [Entry(f"Is allergic to {_lowered(value)}", Category.DIAGNOSIS)]
-    if (person := _NAME.fullmatch(value)) and _is_post(label):
-        return [
-            Entry(
-                f"{person['post'] if _is_post(person['post'] or '') else label} is {person['name']}",
-                Category.PROFESSIONAL,
-            )
-        ]
+        return Entry(f"Attendance is {value}", Category.SCHOOL)
     return None
 
 
-def _row(cells: dict[str, str]) -> list[Entry] | None:
+def _other_field(label: str, value: str) -> Entry | None:
+    if plan := _PLAN_DATE.fullmatch(label):
+        return Entry(f"{plan['plan']} is dated {value}", Category.EHCP)
+    if _NEXT_REVIEW.fullmatch(label):
+        return Entry(f"Next review is due {value}", Category.EHCP)
+    if re.fullmatch(r"(?:known |drug )?allerg(?:y|ies)", label, re.I) and not re.search(r"\bno|allerg", value, re.I):
+        return Entry(f"Is allergic to {_lowered(value)}", Category.DIAGNOSIS)
+    if (person := _NAME.fullmatch(value)) and _is_post(label):
+        post = person["post"] if _is_post(person["post"] or "") else label
+        return Entry(f"{post} is {person['name']}", Category.PROFESSIONAL)
+    return None
+
+
+def _row(cells: dict[str, str], heading: str, content_type: ContentType) -> list[Entry] | None:
     if (role := _under(_ROLE, cells)) and (person := _NAME.match(cells.get("Name", ""))):
         return [Entry(f"{role[0]} is {person['name']}", Category.PROFESSIONAL)] if _is_post(role[0]) else []
-    scores = [f"{_lowered(label)} {value}" for label, value in cells.items() if _SCORE.search(label)]
+    scores = [f"{_lowered(label)} {value}" for label, value in cells.items() if labels.SCORE.search(label)]
     if scores and all(map(_is_phrase, cells.values())):
         skill, band = next(iter(cells.values())), _under(_BAND, cells)
         result = f"is {band[0].lower()} ({', '.join(scores)})" if band else f"result is {', '.join(scores)}"
         return [Entry(f"{skill} {result}", Category.BEHAVIOUR)]
-    return None
+    return _support({label: value for label, value in cells.items() if not _is_aside(label)}, heading, content_type)
 
 
-def _support(cells: dict[str, str], *, is_promise: bool) -> list[Entry] | None:
-    """What a plan promises or a report advises, with how much and how often."""
-    main = {
-        label: value for label, value in cells.items() if not _ASIDE.search(re.sub(r"(?i)to be provided", "", label))
-    }
-    advice, support = _under(_ADVICE, main), _under(_SUPPORT, main) if is_promise else []
-    things = advice or support
-    if len(cells) < 2 or len(things) != 1 or not _is_phrase(things[0]) or any(map(_SENTENCE.search, main.values())):
+def _support(cells: dict[str, str], heading: str, content_type: ContentType) -> list[Entry] | None:
+    """What a plan promises, a report advises or a school gives, with how much and how often."""
+    is_promise = content_type is ContentType.PLAN and _PLANS_PROVISION.search(heading) and not _IN_PLACE.search(heading)
+    if is_promise:
+        cells = {label: _WILL_HAVE.sub("", value) for label, value in cells.items()}
+    advice = _under(_ADVICE, cells)
+    things = advice or _under(_SUPPORT, cells)
+    if len(things) != 1 or _under(_PROGRESS, cells) or not all(map(_is_phrase, cells.values())):
         return None
-    told = ", ".join(map(_lowered, [*things, *filter(_is_phrase, _under(_AMOUNT, main))]))
-    if advice:
+    told = ", ".join(map(_lowered, [*things, *_under(labels.AMOUNT, cells)]))
+    if labels.BLANK.fullmatch(things[0]):
+        return []
+    if is_promise:
+        return [Entry(f"Plan specifies {told}", Category.EHCP)]
+    if advice or labels.RECOMMENDATIONS.search(heading):
         return [Entry(f"Recommended: {told}", Category.PROVISION, "pending")]
-    return [] if labels.BLANK.fullmatch(things[0]) else [Entry(f"Plan specifies {told}", Category.EHCP)]
+    return [Entry(f"Has {told}", Category.PROVISION)] if _IN_PLACE.search(heading) else None
+
+
+def _likes(text: str, heading: str) -> list[Entry] | None:
+    """In a list under "Things I don't like", only the heading says which way round it is."""
+    feeling = _LIKES.fullmatch(heading.rpartition(" / ")[2])
+    items = [line.removeprefix(BULLET).rstrip(".") for line in text.split("\n")]
+    if not feeling or not all(_is_phrase(item) and not _FEELING.search(item) for item in items):
+        return None
+    verb = "Dislikes" if feeling["not"] else "Likes"
+    return [
+        Entry(f"{verb} {_MY.sub('', _lowered(item))}", Category.PREFERENCE, quote=item)
+        for item in items
+        if not re.search(r"\bme\b", item)
+    ]
+
+
+def _is_aside(label: str) -> bool:
+    return bool(_ASIDE.search(label)) and not _SUPPORT.match(label)
 
 
 def _under(column: re.Pattern[str], cells: dict[str, str]) -> list[str]:
@@ -150,9 +188,5 @@ def _is_post(text: str) -> bool:
 def _lowered(text: str) -> str:
     """Without the capital that starts a cell, unless it starts a name such as "Toe by Toe"."""
     first, *rest = text.split()
-    is_name = (
-        first != first.capitalize()
-        or any(word.istitle() for word in rest[:2])
-        or first in ("Lego", "Makaton", "Numicon")
-    )
-    return text if is_name and first != "A" else text[0].lower() + text[1:]
+    is_name = first != first.capitalize() or first in _KEEP_CAPITAL or any(word.istitle() for word in rest[:3])
+    return text if is_name and first not in ("A", "An") else text[0].lower() + text[1:]

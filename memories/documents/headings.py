@@ -16,7 +16,9 @@ _SIGN_OFF = re.compile(r"(?:yours (?:sincerely|faithfully)|(?:with )?(?:kind|bes
 _NAME = r"(?:(?:Dr|Mrs?|Ms|Miss|Mx|Prof\w*)\.? )?(?:[A-Z][\w'.-]* ){0,2}[A-Z][\w'-]+"
 _SIGNATURE = re.compile(rf"{_NAME}(?:, | - )(?P<post>[A-Z][\w ()&/-]+)")
 _SAYS_SOMETHING = any_of(
-    r"^dear, ^(?:dr|mrs?|ms|miss), has, takes, attends, loves, hates, likes, enjoys, dislikes, uses, wears"
+    r"^dear, ^(?:dr|mrs?|ms|miss|s?he|they|his|her), ^(?:is|was|has|can\w*|does|gets|finds|\w+s (?:with|when|out|off)), "
+    r"^(?!what|how|who|things)(?:[\w']+ ){0,3}(?:is|was|has|can\w*|will|does|had|gets|finds|takes|attends|uses|wears|\w+ed (?:at|on|in|to)"
+    r"|(?:loves|hates|likes|enjoys|dislikes|needs|struggles)(?= (?!and)))"
 )
 _SCHOOL = re.compile(r"^Ysgol |\w (?:School|Academy|College|Nursery|Primary)$|^(?:Year|Y|P|S) ?\d\d?$")
 _NAMED_THINGS = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES})
@@ -34,7 +36,7 @@ class Place(NamedTuple):
     @property
     def is_read(self) -> bool:
         # Some plans set out each outcome with its provision beneath.
-        if labels.is_goal(self.wider) and labels.PROVISION_LABEL.match(self.heading):
+        if labels.is_goal(self.wider) and labels.PROVISION.match(self.heading):
             return True
         return not any(map(labels.is_never_read, self))
 
@@ -58,12 +60,12 @@ class Place(NamedTuple):
 
 def placed(lines: list[Line]) -> Iterator[tuple[Place, Line | None]]:
     """Each line with its place. A heading gives its own place, and no line."""
-    lines = _signatures_joined(lines)
+    lines = _signatures_joined(_without_contents(lines))
     place, under_heading = Place(), False
     for at, line in enumerate(lines):
-        before, after = lines[at - 1] if at and not under_heading else None, next(iter(lines[at + 1 : at + 2]), None)
+        before = lines[at - 1] if at and not under_heading else None
         heading, rest = _run_in(line)
-        if not heading and _is_heading(line, before, after):
+        if not heading and _is_heading(line, before, *lines[at + 1 : at + 3]):
             heading, rest = line.text.removeprefix(BULLET).rstrip(":."), None
         under_heading = bool(heading) and rest is None
         if line.kind is Kind.PARAGRAPH and at > len(lines) - 12 and _ends_the_text(line.text):
@@ -90,7 +92,7 @@ def _run_in(line: Line) -> tuple[str, Line | None]:
     return "", line
 
 
-def _is_heading(line: Line, before: Line | None, after: Line | None) -> bool:
+def _is_heading(line: Line, before: Line | None, after: Line | None = None, beyond: Line | None = None) -> bool:
     """`before` is None straight after a heading, where a short line is more often the start of a list."""
     text = line.text.removeprefix(BULLET).removesuffix(":")
     if after is None or not _is_short(line) or text.endswith((".", "!")):
@@ -98,10 +100,9 @@ def _is_heading(line: Line, before: Line | None, after: Line | None) -> bool:
     if line.text.startswith(BULLET) and not line.emphasised:
         # A numbered heading has prose after it. An item of a list has another item next to it.
         in_list = before is None or (before.text.startswith(BULLET) and not before.text.endswith("."))
-        is_usual = labels.is_usual_heading(text)
-        return len(text.split()) <= 5 and (
-            is_usual or (not in_list and _is_body(after) and not after.text.startswith(BULLET))
-        )
+        before_prose = _is_body(after) and not after.text.startswith(BULLET)
+        is_likely = labels.is_usual_heading(text) or (before_prose and not _SAYS_SOMETHING.search(text))
+        return labels.is_topic(text) or (len(text.split()) <= 5 and is_likely and not in_list)
     if labels.is_usual_heading(text) or labels.AREA_OF_NEED.fullmatch(text):
         return True
     # A heading is not read for facts, so a line that may hold one stays a line.
@@ -110,7 +111,8 @@ def _is_heading(line: Line, before: Line | None, after: Line | None) -> bool:
         return False
     if _SAYS_SOMETHING.search(text) or _SCHOOL.search(text) or _ends_the_text(text) or privacy.identifies(text):
         return False
-    return line.emphasised or (text.isupper() and not re.search(r"\d", text)) or _is_body(after)
+    over_subheading = before is not None and _is_body(before) and beyond is not None and beyond.text.startswith(BULLET)
+    return line.emphasised or (text.isupper() and not re.search(r"\d", text)) or _is_body(after) or over_subheading
 
 
 def _is_short(line: Line) -> bool:
@@ -121,6 +123,20 @@ def _is_short(line: Line) -> bool:
 
 def _is_body(line: Line) -> bool:
     return line.text.startswith(BULLET) or line.kind is not Kind.PARAGRAPH or line.text.endswith((".", ":", "!", '"'))
+
+
+def _without_contents(lines: list[Line]) -> list[Line]:
+    """A list of contents names every section, and what follows it is not in the last one named."""
+    start = next((at for at, line in enumerate(lines[:100]) if labels.CONTENTS.fullmatch(line.text)), len(lines))
+    end, listed = start + 1, set()
+    for line, after in zip(lines[end:], lines[end + 1 :], strict=False):
+        name = "".join(re.findall("[a-z]+", line.text.lower()))[:9]
+        is_numbered = re.search(r"(?:\.\.|:) ?\d\d?$", line.text)
+        if not (is_numbered or (name not in listed and not _is_body(line) and not _is_body(after))):
+            break
+        end += 1
+        listed.add(name)
+    return lines[:start] + lines[end:]
 
 
 def _signatures_joined(lines: list[Line]) -> list[Line]:

@@ -17,6 +17,9 @@ MOST_COLUMNS = 8
 
 _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")
+_MEASURE = re.compile(
+    r"\d|ly\b|\b(?:once|twice|every|each|all|as|when|per|throughout|ongoing|\w*days?|week|term)\b", re.I
+)
 _UNTICKED_BEFORE = re.compile(r"☐[^☐☒☑]*")
 _UP_TO_A_BOX = re.compile(r"(?<=[☐☒☑:])")
 
@@ -25,7 +28,7 @@ class Kind(Enum):
     PARAGRAPH = auto()
     FIELD = auto()  # "Year group: Year 4"
     ROW = auto()
-    GOAL = auto()  # a cell in a column of outcomes or targets
+    SET_ASIDE = auto()  # a cell in a column of outcomes or of contact details
 
 
 class Line(NamedTuple):
@@ -65,7 +68,10 @@ def lines_of(blocks: list[Block]) -> list[Line]:
 
 def _tidied(cell: str) -> str:
     cell = _INVISIBLE.sub("", plain(unicodedata.normalize("NFKC", cell.replace("½", ".5"))))
-    lines = (_ticked(" ".join(line.replace("\t", ": ", 1).replace("\t", ", ").split())) for line in cell.split("\n"))
+    lines = (
+        _ticked(" ".join(line.replace(":\t", "\t").replace("\t", ": ", 1).replace("\t", ", ").split()))
+        for line in cell.split("\n")
+    )
     return "\n".join(line for line in map(bulleted, lines) if line.strip(BULLET))
 
 
@@ -82,25 +88,39 @@ def _tables_rebuilt(blocks: list[Block]) -> Iterator[Block]:
     """Saved as text, a table may be one cell to a line. Its labels show where the rows were."""
     at = 0
     while at < len(blocks):
-        rows = list(_rows_from(blocks, at))
+        rows = _table_from(blocks, at) or _field_from(*blocks[at : at + 2])
         yield from rows or [blocks[at]]
         at += sum(len(row.cells) for row in rows) or 1
 
 
-def _rows_from(blocks: list[Block], at: int) -> Iterator[Block]:
-    """The rows of the table or the field that starts here, if one does."""
-    row = list(takewhile(_is_column, blocks[at : at + MOST_COLUMNS]))
-    if len(row) > 2 and term_set(row[0].text) & term_set(row[1].text):
-        return  # "Recommendations" is the heading of a table whose first column is "Recommendation"
-    if (width := len(row)) > 1 and not all(labels.AREA_OF_NEED.fullmatch(cell.text) for cell in row):
-        while len(row) == width:
-            yield Block([cell.text for cell in row], row[0].page)
-            at += width
-            row = list(takewhile(_could_be_cell, blocks[at : at + width]))
-        return
-    label, *after = blocks[at : at + 2]
-    if after and _is_bare_label(label) and _could_be_cell(after[0]) and not _is_bare_label(after[0]):
-        yield Block([label.text, after[0].text], label.page)
+def _table_from(blocks: list[Block], at: int) -> list[Block]:
+    """The header and rows of the table that starts here, if one does."""
+    header = [block.text for block in takewhile(_is_column, blocks[at : at + MOST_COLUMNS])]
+    width = len(header)
+    # "Recommendations" may be the heading over a table whose first column is "Recommendation".
+    if width < 2 or term_set(header[0]) & term_set(header[1]) or all(map(labels.AREA_OF_NEED.fullmatch, header)):
+        return []
+    rows = []
+    for start in range(at + width, len(blocks) - width + 1, width):
+        cells = blocks[start : start + width]
+        if not (all(map(_could_be_cell, cells)) and all(map(_suits_column, cells, header))):
+            break
+        rows.append(Block([cell.text for cell in cells], cells[0].page))
+    return [Block(header), *rows] if rows else []
+
+
+def _field_from(label: Block, value: Block | None = None) -> list[Block]:
+    if value is None or not _could_be_cell(value) or _is_bare_label(value):
+        return []
+    is_asked = label.text.endswith((":", "?")) and _could_be_cell(label) and not value.text.endswith(".")
+    is_short = max(len(label.text), len(value.text)) <= LONGEST_LABEL
+    is_asked = is_asked and is_short and not labels.is_usual_heading(label.text[:-1])
+    return [Block([label.text, value.text], label.page)] if is_asked or _is_bare_label(label) else []
+
+
+def _suits_column(cell: Block, name: str) -> bool:
+    """An empty cell leaves no line and shifts the rest, which would give one provision the hours of the next."""
+    return not (labels.AMOUNT.search(name) or labels.SCORE.search(name)) or bool(_MEASURE.search(cell.text))
 
 
 def _is_column(block: Block) -> bool:
@@ -114,11 +134,7 @@ def _is_bare_label(block: Block) -> bool:
 
 def _could_be_cell(block: Block) -> bool:
     text = block.text.removeprefix(BULLET)
-    is_heading = (
-        labels.SECTION.match(text)
-        or labels.is_usual_heading(text)
-        or (text.isupper() and len(text) > 8 and text.replace(" ", "").replace("-", "").isalpha())
-    )
+    is_heading = labels.SECTION.match(text) or labels.is_usual_heading(text) or re.fullmatch("[A-Z -]{9,}", text)
     return not (block.is_row or block.emphasised or is_heading or block.text.startswith(BULLET))
 
 
@@ -143,8 +159,9 @@ def _row(row: Block, header: list[str]) -> Iterator[Line]:
     parts = []
     for name, cell in zip(header, row.cells, strict=True):
         name = name.replace("\n", " ").rstrip(":?")
-        if cell and (labels.is_goal(name) or labels.GOAL.match(f"{name}: {cell}")):
-            yield Line(f"{name}: {cell}", Kind.GOAL, row.page)
+        is_private = len(name) < 20 and labels.PRIVATE_FIELD.search(name)
+        if cell and (is_private or labels.is_goal(name) or labels.GOAL.match(f"{name}: {cell}")):
+            yield Line(f"{name}: {cell}", Kind.SET_ASIDE, row.page)
         elif cell:
             parts.append(f"{name}: {cell}" if name else cell)
     if parts:
@@ -158,7 +175,7 @@ def _fields(row: Block) -> Iterator[Line]:
     cells = _ticked_cells([cell for cell in row.cells if cell])
     at = 0
     while at < len(cells):
-        label = cells[at].replace("\n", " ").removesuffix(":")
+        label = cells[at].replace("\n", " ").rstrip(":?")
         is_label = len(label) <= LONGEST_LABEL and ":" not in label and not label.endswith(".")
         if is_label and at + 1 < len(cells):
             value = cells[at + 1] if len(cells) % 2 == 0 else "; ".join(cells[at + 1 :])

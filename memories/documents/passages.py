@@ -1,7 +1,6 @@
 """Cuts a document into the passages that an extractor reads. The cuts depend on the words alone, not on the format."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -25,13 +24,15 @@ _DRAFT_TITLE = re.compile(
 )
 _RELATIVE = any_of(
     r"(?:grand)?(?:mother|father|parent)s?, mum, dad, [mp]aternal, (?:brother|sister|sibling|twin|cousin|aunt|uncle)s?, "
-    r"famil\w+, relatives?"
+    r"famil\w+, relatives?, apolog\w+"
 )
 # A letterhead, an addressee or a greeting: capitalised words, and no sentence.
-_WORDS = r"(?:(?:[A-Z][\w'&.-]*|and|of|for|&|/),? ){0,9}"
+_WORD = r"(?:[A-Z][\w'&.-]*|and|of|for|registration|&|/)"
+_BODY = r"(?i:council|borough|trust|nhs|ltd|limited|services?|department|hospital|centre|team|board|hcpc)"
 _STATIONERY = re.compile(
-    rf"(?!.*(?:School|Academy|Nursery|College)$){_WORDS}(?i:council|borough|trust|nhs|ltd|limited|services?|department|hospital|centre|team|board|hcpc)(?:,? (?:[A-Z][\w'&-]*|and|of|for|registration)){{0,9}}"
-    r"|(?:Dr|Mrs?|Ms|Miss|Mr and Mrs)\.?(?: [A-Z][\w'.-]*){1,3}|Dear [\w' ./]{2,40},?|(?i:yours \w+,?|(?:private (?:and|&) )?confidential)"
+    rf"(?!.*(?:School|Academy|Nursery|College)$)(?:{_WORD},? ){{0,9}}{_BODY}(?:,? {_WORD}){{0,9}}"
+    r"|(?:Dr|Mrs?|Ms|Miss|Mr and Mrs)\.?(?: [A-Z][\w'.-]*){1,3}|Dear [\w' ./]{2,40},?"
+    r"|(?i:yours \w+,?|(?:private (?:and|&) )?confidential|c\.?c\.?[: ].*|(?:to the )?parents? ?/ ?\w+ of .*)"
 )
 
 
@@ -58,27 +59,30 @@ def passages_of(lines: list[Line]) -> list[Passage]:
 
 def _is_read(line: Line, place: Place) -> bool:
     text = line.text.removeprefix(BULLET)
-    if line.kind is Kind.GOAL or labels.GOAL.match(text) or labels.BLANK.fullmatch(text.rstrip(".")):
+    if line.kind is Kind.SET_ASIDE or labels.GOAL.match(text) or labels.BLANK.fullmatch(text.rstrip(".")):
         return False
     if not place.is_read:
         return _belongs_elsewhere(line, place)
     if re.search(r"\b(?:date of birth|d\.?o\.?b)\b", text, re.I) and not text.endswith("."):
         return False
     if _is_prose(line):
-        return not labels.FAMILY_HISTORY.fullmatch(line.label)
-    if line.kind is Kind.FIELD:
+        return True
+    if line.kind is Kind.FIELD and not _STATIONERY.fullmatch(text):
         kinds = (labels.CHILDS_NAME, labels.CLERICAL_FIELD)
         return not (labels.PRIVATE_FIELD.search(line.label) or any(kind.fullmatch(line.label) for kind in kinds))
-    return not (privacy.identifies(text) or (line.kind is Kind.PARAGRAPH and _STATIONERY.fullmatch(line.text)))
+    return not (privacy.identifies(text) or _STATIONERY.fullmatch(line.text))
 
 
 def _belongs_elsewhere(line: Line, place: Place) -> bool:
     """Facts about the child that stand under a heading which is not read."""
-    if labels.FAMILY_HISTORY.fullmatch(place.heading):  # a letter often moves on without a new heading
-        return _is_prose(line) and not line.label and not _RELATIVE.search(line.text)
+    if line.label and (labels.SCHOOL.fullmatch(line.label) or labels.YEAR_GROUP.fullmatch(line.label)):
+        return True
+    if labels.FAMILY_HISTORY.fullmatch(place.heading) or labels.PARTICULARS.search(place.heading):
+        is_more_of_it = line.label or _RELATIVE.search(line.text) or privacy.identifies(line.text)
+        return _is_prose(line) and not is_more_of_it and place._replace(heading="").is_read
     if labels.is_goal(place.wider):
-        return line.kind is not Kind.PARAGRAPH and bool(labels.PROVISION_LABEL.search(line.text))
-    return bool(labels.SCHOOL_FIELD.fullmatch(line.label))
+        return line.kind is not Kind.PARAGRAPH and bool(labels.PROVISION.search(line.text))
+    return False
 
 
 def _is_prose(line: Line) -> bool:
@@ -114,6 +118,9 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _within_limit(text: str) -> list[str]:
-    return (
-        [text] if len(text) <= MAX_SENTENCE_LENGTH else textwrap.wrap(text, MAX_SENTENCE_LENGTH, break_on_hyphens=False)
-    )
+    if len(text) <= MAX_SENTENCE_LENGTH:
+        return [text]
+    return [
+        piece.strip()
+        for piece in re.findall(rf"(?s).{{1,{MAX_SENTENCE_LENGTH}}}(?:\s|$)|.{{{MAX_SENTENCE_LENGTH}}}", text)
+    ]

@@ -103,7 +103,8 @@ class _Type(NamedTuple):
     leading: float
 
     def stands_out(self, words: list[Word]) -> bool:
-        return all(word.is_bold or word.size > self.size * HEADING_SIZE for word in words if word.text[0].isalpha())
+        lettered = [word for word in words if word.text[0].isalpha()] or words  # a bullet or number may be plain
+        return all(word.is_bold or word.size > self.size * HEADING_SIZE for word in lettered)
 
     def are_close(self, before: Line, line: Line) -> bool:
         in_sentence = line[0].text[0].islower() and before[-1].text[-1] not in ".?!:;"
