@@ -1,6 +1,7 @@
 import json
 import shutil
 import signal
+import socket
 import time
 import urllib.request
 from urllib.parse import urlsplit
@@ -9,8 +10,9 @@ import psutil
 import psycopg
 import pytest
 
+from spektra.launcher.processes import Process
 from spektra.launcher.servers import Postgres, socket_folder
-from tests.site import Site
+from tests.site import SPEKTRA, Site
 
 
 def family_of(site):
@@ -79,6 +81,22 @@ def test_a_busy_port_gets_one_line(site, tmp_path):
     assert result.returncode == 1
     [line] = result.stderr.splitlines()
     assert f"Port {port} is in use" in line
+
+
+def test_a_production_web_server_connects_again_when_the_database_drops_it(site, tmp_path):
+    """A pool opened before gunicorn forks would have no threads left to reconnect with."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command, variables = [*SPEKTRA, "web", f"--port={port}"], site.environment | {"PGAPPNAME": "dropped"}
+    database_url = json.loads((site.home / "running.json").read_text())["DATABASE_URL"]
+    drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'dropped'"
+    with Process("web", command, logs=tmp_path, env=variables) as web, psycopg.connect(database_url) as database:
+        database.autocommit = True
+        web.wait_until(lambda: "Web is ready" in web.output())
+        for _ in range(2):
+            with urllib.request.urlopen(f"http://127.0.0.1:{port}/healthz", timeout=60) as response:
+                assert response.status == 200
+            assert database.execute(drop).fetchall()
 
 
 def test_a_restore_is_refused_while_the_site_runs_and_a_backup_overwrites_nothing(site, tmp_path):
