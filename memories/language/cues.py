@@ -27,8 +27,7 @@ REQUESTED = any_of(
     (?:parents?|family|school|council|la) (?:wants?|would like|(?:has |have )?(?:asked|applied)),
     looking (?:for|at), (?:first|second) choice"""
 )
-RECOMM_NOT_A_DEPARTURE = r"[ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)| (?:his|her|their) .* (?:at|on|in) "
-ENDED = any_of(
+RECOMMENDED = any_of(
     r"""recommend\w*, suggest\w*, advised?, propos\w+, (?:would|may|might|could|will) benefit, should, may wish,
     (?:be|being|is) considered, considering, would (?:help|be (?:helpful|useful|happier|better))"""
 )
@@ -63,8 +62,9 @@ HEDGED = any_of(
     consulted, looking, assessment, decides"""
 )
 
+_NOT_A_DEPARTURE = r"[ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)| (?:his|her|their) .* (?:at|on|in) "
 ENDED = any_of(
-    r"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged,
+    rf"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged,
     withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
     resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
     (?:^|(?<=has )|(?<=have )|(?<=now ))left(?!{_NOT_A_DEPARTURE}), left(?= in | at | on |$), quit, dropped out,
