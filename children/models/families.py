@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.conf import settings
@@ -27,6 +28,10 @@ class ChildQuerySet(models.QuerySet["Child"]):
     def lock(self, child_id: UUID) -> "Child":
         """The child as they are now. Whoever writes a child's data holds this lock until the transaction ends."""
         return self.select_for_update(no_key=True).get(pk=child_id)
+
+    def lock_all(self, child_ids: Iterable[UUID]) -> None:
+        """Always in one order, so that two transactions cannot each wait for the other."""
+        list(self.filter(pk__in=child_ids).order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
 class Child(Record):

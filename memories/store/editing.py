@@ -82,9 +82,8 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
     """File a fact under the sibling whom it is really about, with its date and the parent's words."""
     if not to.siblings.filter(pk=memory.child_id).exists():
         raise BadValueError("child_id", "A memory can only move to a brother or sister.")
-    # Always locked in one order, so that two moves in opposite directions cannot deadlock.
-    ledgers = {child_id: Ledger(child_id, by=by, now=now) for child_id in sorted([memory.child_id, to.pk])}
-    here, there = ledgers[memory.child_id], ledgers[to.pk]
+    Child.objects.lock_all([memory.child_id, to.pk])
+    here, there = Ledger(memory.child_id, by=by, now=now), Ledger(to.pk, by=by, now=now)
     there.child.check_remembered()
     row = _in_use(here, memory)
     delete(here, [row])

@@ -73,11 +73,11 @@ def purge(*, now: datetime) -> int:
     removed = 0
     while batch := dict(due.order_by("deleted_at").values_list("pk", "child_id")[:PURGE_BATCH]):
         with transaction.atomic():
-            children = Child.objects.filter(pk__in=batch.values())
-            list(children.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+            Child.objects.lock_all(batch.values())
             # Asked again under the lock: the parent may just have restored one.
             rows = due.filter(pk__in=batch)
             latest = rows.filter(child=OuterRef("pk")).values("child").annotate(at=Max("deleted_at")).values("at")
+            children = Child.objects.filter(pk__in=batch.values())
             children.update(purged_up_to=Greatest("purged_up_to", Subquery(latest)))
             removed += rows.only("pk").delete()[1].get(Memory._meta.label, 0)
     return removed
