@@ -116,7 +116,9 @@ _NEWCOMER = re.compile(
     r"|\bcalled |\b[Ii]t'?s (?=\w+ [A-Z]))"
     r"(?P<name>(?:(?:Mrs?|Ms|Miss|Mx|Dr)\.? )?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)"
 )
-_SUCCESSION = any_of("left, retired, moved, gone, maternity, new, replaced, taken over, took over, changed")
+_SUCCESSION = any_of(
+    "left, retired, moved, gone, maternity, new, replaced, replacement, taken over, took over, changed"
+)
 _MOVED = any_of("moved, postponed, put back, pushed back, rescheduled, adjourned, vacated, new date, brought forward")
 _NEW_DATE = re.compile(
     rf"\b(?:to|until|date(?: is)?:?|now(?: on)?) (?:the )?(?P<date>(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{MONTH}"

@@ -68,7 +68,7 @@ ENDED = any_of(
     withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
     resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
     (?:^|(?<=has )|(?<=have )|(?<=now ))left(?!{_NOT_A_DEPARTURE}), left(?= in | at | on |$), quit, dropped out,
-    given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost interest, signed off, moved on,
+    given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost (?:all )?interest, signed off, moved on,
     (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
     ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-),
     (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),

@@ -206,7 +206,7 @@ OTHER_TERMS = {
     "liked, liking, love, loved, loving, adore, enjoy, enjoyed, enjoying, obsessed, obsession, is into, "
     "mad about, mad on, keen on, favourite, fascinated, interested, special interest, passionate, passion, fan of",
     "panic_attack": "",
-    "dislike": "panic, panicked, "
+    "dislike": "panic, panicked, winds him up, winds her up, winds them up, "
     "hate, hated, hating, not stand, not bear, not cope, not tolerate, not handle, not abide, "
     "not like, "
     "detest, loathe, terrified, terrifies, scared, scare, frightened, frighten, afraid, fear, petrified, phobia, "

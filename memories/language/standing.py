@@ -25,7 +25,9 @@ _NOT_DIAGNOSED = re.compile(rf"(?:\w+'?s? ){{0,2}}{cues.UNDIAGNOSED.pattern}(?! 
 _SUGGESTED = any_of(r"(?:recommend(?:s|ed)?|suggest(?:s|ed))(?! by), would benefit from")
 _ADVICE_HEADING = any_of(r"recommend\w*, suggest\w*, next steps, (?:^|(?<=/ ))(?:(?:agreed )?actions?|advice$)")
 _IN_PLACE = any_of("currently, already, continues?")
-_LAPSE = any_of("cancelled, forgot, forgotten, missed, skipped, off sick, ^no(?! longer| more), supply teacher")
+_LAPSE = any_of(
+    "cancelled, forgot, forgotten, missed, skipped, off sick, ^did not, ^no(?! longer| more), supply teacher"
+)
 _FOR_ONCE = any_of(r"today, yesterday, last night, this (?:morning|afternoon|week), on \w+day, for once")
 _OPINION = any_of("says?, said, thinks?, reckons?, insists?, believes?")
 _CLINICIAN = any_of(
@@ -65,6 +67,10 @@ def standing_of(
     """`claimed` is the extractor's status. `heading` is None in a chat, and in a document that of the passage."""
     if is_upcoming(fact, category, said_at):
         return Standing(fact, pending=True)
+    if heading and heading.startswith("Draft plan"):
+        is_placement = category is Category.SCHOOL and re.search(r"\bSection I\b", heading, re.I)
+        if is_placement or category in (Category.EHCP, Category.PROVISION):
+            return Standing(_as_draft(fact), pending=True)
     advised = _is_under_advice(category, heading, quote)
     if cues.is_pending(plain(fact), category) and not (claimed == "ended" and not cues.SUSPECTED.search(fact)):
         # "Referral to a dietitian", among a report's recommendations, would read as done.
@@ -143,6 +149,14 @@ def _worded_as_pending(fact: str, category: Category, why: str) -> str:
         return f"Awaiting {thing}"
     is_clear = cues.HEDGED.search(fact) or (dates.tense(fact) == dates.FUTURE and not re.match("Is (?:in|on) ", fact))
     return fact if is_clear else f"{fact} (not yet confirmed)"
+
+
+def _as_draft(fact: str) -> str:
+    """What a draft says must not replace what the final plan says."""
+    if "draft" in fact.lower():
+        return fact
+    drafted = re.sub(r"^(?:The )?(Plan|EHCP|IDP)\b", lambda found: f"Draft {found[1].replace('Plan', 'plan')}", fact)
+    return drafted if drafted != fact else f"{fact} (in the draft plan)"
 
 
 def _as_advice(fact: str) -> str:

@@ -9,7 +9,8 @@ PLANS = frozenset({"ehcp", "idp", "csp", "statement", "plan"})
 
 _STATES = {
     "timetable": {
-        "full": r"""full days, full(?:[ -]time)? timetable, (?:stays|attends|in school) all day,
+        "full": r"""full days, is full[ -]time again,
+            full(?:[ -]time)? timetable, (?:stays|attends|in school) all day,
             (?:back|attends|attending|school|in) (?:\w+ ){0,3}full[ -]time(?! (?:1|one|support|ta))""",
         "reduced": r"""(?:part[ -]time|reduced) (?:timetable|hours|days?), (?:mornings|afternoons) only, half days,
             only (?:does |attends )?(?:mornings|afternoons), (?:attends|school) part[ -]time""",

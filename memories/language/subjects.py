@@ -18,7 +18,8 @@ YEAR_GROUP = re.compile(
 )
 _CAPITALISED = r"[A-ZÀ-Þ][\w'.-]*"
 _SCHOOL_NAME = re.compile(
-    r"(?:\b(?i:attends|attending|attended|at|to|joined|joins|left|from|started|starts|school is(?: now)?|school,) "
+    r"(?:\b(?i:attends|attending|attended|at|to|joined|joins|left|from|started|starts|school is(?: now)?|(?:school"
+    r"|pru),) "
     r"(?:the )?"
     rf"|^(?=.* is \w+ (?:new )?school))(?!Year\b|[PSY]\d)(?P<name>{_CAPITALISED}(?: (?:(?:of|the|y"
     rf"|and) )?{_CAPITALISED})*)"

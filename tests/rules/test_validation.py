@@ -148,6 +148,13 @@ def test_a_referral_among_the_actions_does_not_read_as_done(heading):
     assert found.fact == "Recommended: referral to a dietitian"
 
 
+def test_what_a_draft_plan_says_is_pending():
+    draft = window("25 hours of support", content_type=ContentType.PLAN)
+    draft = replace(draft, turns=(replace(draft.turns[0], heading="Draft plan / Section F"),))
+    found = outcome(proposal("ehcp: Plan specifies 25 hours of support", "25 hours of support"), draft)
+    assert (found.fact, found.status) == ("Draft plan specifies 25 hours of support", Status.PENDING)
+
+
 def test_one_cancelled_session_is_not_remembered():
     proposed = proposal("provision: Physio was cancelled", "Physio was cancelled", status="ended")
     assert outcome(proposed, window("Physio was cancelled this week")) == Refusal.NOT_A_STATEMENT
