@@ -51,12 +51,10 @@ def record_reply(conversation: Conversation, text: str, *, external_id: str, now
         Message.objects.filter(pk__in=latest, external_id=external_id).update(content=text)
 
 
+@transaction.atomic
 def standing_conversation(child: Child) -> Conversation:
     """Where turns go that name no conversation."""
-    if conversation := child.conversations.filter(standing=True).first():
-        return conversation
-    with transaction.atomic():
-        return Child.objects.lock(child.pk).conversations.get_or_create(standing=True)[0]
+    return Child.objects.lock(child.pk).conversations.get_or_create(standing=True)[0]
 
 
 def storable(text: str) -> str:

@@ -18,7 +18,7 @@ from children import transcripts
 from children.models import Child, Conversation, Message, Reading, Role
 from children.models.threads import MAX_MESSAGE_LENGTH
 from children.transcripts import Said
-from memories import budget, recall, tasks
+from memories import breaker, budget, recall, tasks
 from memories.completions import Answer, ModelError
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,8 @@ class Delta:
 def receive(conversation: Conversation, turns: Sequence[Said], *, now: datetime) -> list[Message]:
     """Record turns and have the parent's read in the background. Returns those that were new."""
     messages = transcripts.record(conversation, turns, now=now)
-    if dates := [message.sent_at for message in messages if message.reading == Reading.UNREAD]:
+    dates = [message.sent_at for message in messages if message.reading == Reading.UNREAD]
+    if dates and not breaker.redis_is_frozen():  # if it is, the sweep finds them
         tasks.read_soon(conversation.pk, queue=tasks.queue_for(max(dates), now=now))
     return messages
 

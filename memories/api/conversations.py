@@ -18,7 +18,7 @@ from children.transcripts import Said
 from memories import chat, store
 from memories.api.base import Endpoint, Input, Label, Moment, Text
 from memories.api.sockets import departure_of
-from memories.api.streaming import event, event_stream
+from memories.api.streaming import EVENTS, event, event_stream
 
 MAX_BATCH = 10_000
 
@@ -140,7 +140,7 @@ class MessageList(ListModelMixin, ConversationEndpoint):
 
 
 class Reply(ConversationEndpoint):
-    @extend_schema(request=Question, responses={(200, "text/event-stream"): str})
+    @extend_schema(request=Question, responses={(200, "text/event-stream"): EVENTS})
     def post(self, request: Request, **ids: Any) -> StreamingHttpResponse:
         """Record a message, and stream the assistant's answer.
 

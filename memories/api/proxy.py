@@ -17,7 +17,7 @@ from memories import proxy
 from memories.api.base import Endpoint
 from memories.api.errors import Unavailable
 from memories.api.sockets import departure_of
-from memories.api.streaming import event, event_stream
+from memories.api.streaming import EVENTS, event, event_stream
 from memories.completions import ModelError, Piece
 
 CHILD, CONVERSATION, MEMORY = "X-Spektra-Child", "X-Spektra-Conversation", "X-Spektra-Memory"
@@ -61,7 +61,7 @@ class ChatCompletions(Endpoint):
                 description="Whether the child's memories were given to the model, or why not.",
             ),
         ],
-        responses={(200, "application/json"): dict, (200, "text/event-stream"): str},
+        responses={(200, "application/json"): dict, (200, "text/event-stream"): EVENTS},
     )
     def post(self, request: Request) -> HttpResponseBase:
         """Chat through the site's model, with the child's memory.
@@ -87,10 +87,16 @@ class ChatCompletions(Endpoint):
         return response
 
     def _conversation(self) -> Conversation:
-        child = self.owner.children.get(pk=self._id_in(CHILD))
+        child_id = self._id_in(CHILD)
+        theirs = Conversation.objects.select_related("child").filter(
+            child=child_id, child__family__api_key=self.owner.pk
+        )
         if self.request.headers.get(CONVERSATION):
-            return child.conversations.get(pk=self._id_in(CONVERSATION))
-        return transcripts.standing_conversation(child)
+            return theirs.get(pk=self._id_in(CONVERSATION))
+        try:
+            return theirs.get(standing=True)
+        except Conversation.DoesNotExist:
+            return transcripts.standing_conversation(self.owner.children.get(pk=child_id))
 
     def _id_in(self, header: str) -> UUID:
         try:

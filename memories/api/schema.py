@@ -21,16 +21,21 @@ SECTIONS = {
     **dict.fromkeys(("memories", "memory", "timeline", "insights"), "Memories"),
     "children": "Children",
 }
+# Each status with its usual `code`, and what it means.
 ERRORS = {
-    "400": "Bad input. `fields` names the fields.",
-    "401": "No key or login, or a revoked key.",
-    "403": "Not allowed for this caller, or a cookie without its CSRF token.",
-    "404": "Unknown, or someone else's.",
-    "429": "Too many requests. `Retry-After` gives the seconds to wait.",
-    "503": "The database is unavailable.",
+    "400": ("parse_error", "Bad input. If fields are at fault, the code is `invalid` and `fields` names them."),
+    "401": ("not_authenticated", "No key or login, or a revoked key."),
+    "403": ("permission_denied", "Not allowed for this caller, or a cookie without its CSRF token."),
+    "404": ("not_found", "Unknown, or someone else's."),
+    "429": ("throttled", "Too many requests. `Retry-After` gives the seconds to wait."),
+    "503": ("unavailable", "The database is unavailable."),
 }
-WRITE_ERRORS = {"409": "Not possible as things stand: without consent, say."}
-BODY_ERRORS = {"413": "The body is too large.", "415": "The body is not of a type that this request takes."}
+WRITE_ERRORS = {"409": ("conflict", "Not possible as things stand: without consent, say.")}
+BODY_ERRORS = {
+    "413": ("too_large", "The body is too large."),
+    "415": ("unsupported_media_type", "The body is not of a type that this request takes."),
+}
+URL_TOO_LONG = {"description": "The URL is over about 4,000 bytes. The web server itself answers, and not in JSON."}
 PROXY_ERRORS = {"4XX": "Refused by Spektra, or by the model with this status.", "5XX": "No model, or it failed."}
 
 _TEXT, _MAYBE_TEXT = {"type": "string"}, {"type": "string", "nullable": True}
@@ -38,6 +43,11 @@ _TEXT, _MAYBE_TEXT = {"type": "string"}, {"type": "string", "nullable": True}
 
 def _object(**fields: Any) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+def _response(meaning: str, shape: str, **more: Any) -> dict[str, Any]:
+    schema = {"$ref": f"#/components/schemas/{shape}"}
+    return {"description": meaning, "content": {"application/json": {"schema": schema, **more}}}
 
 
 ERROR_SHAPES = {
@@ -54,12 +64,7 @@ class AutoSchema(openapi.AutoSchema):
     def get_operation(self, *arguments: Any, **options: Any) -> Any:
         operation = super().get_operation(*arguments, **options)
         if operation:
-            errors = ERRORS | (WRITE_ERRORS if self.method != "GET" else {})
-            errors |= BODY_ERRORS if "requestBody" in operation else {}
-            shape, errors = ("ProxyError", PROXY_ERRORS) if self.path.startswith(PROXY) else ("Error", errors)
-            content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{shape}"}}}
-            for status, description in sorted(errors.items()):
-                operation["responses"].setdefault(status, {"description": description, "content": content})
+            operation["responses"] = dict(sorted((self._errors(operation) | operation["responses"]).items()))
         return operation
 
     def get_operation_id(self) -> str:
@@ -77,6 +82,17 @@ class AutoSchema(openapi.AutoSchema):
     def get_filter_backends(self) -> list[Any]:
         # Asking django-filter would need a queryset, and there is none without a caller.
         return super().get_filter_backends() if hasattr(self.view, "filterset_class") else []
+
+    def _errors(self, operation: Any) -> dict[str, Any]:
+        if self.path.startswith(PROXY):
+            return {status: _response(meaning, "ProxyError") for status, meaning in PROXY_ERRORS.items()}
+        errors = ERRORS | (WRITE_ERRORS if self.method != "GET" else {})
+        errors |= BODY_ERRORS if "requestBody" in operation else {}
+        has_query = any(parameter["in"] == "query" for parameter in operation.get("parameters", []))
+        return {
+            status: _response(meaning, "Error", example={"code": code, "detail": "...", "fields": {}})
+            for status, (code, meaning) in errors.items()
+        } | ({"414": URL_TOO_LONG} if has_query else {})
 
     def _docstring(self) -> str:
         return inspect.cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")

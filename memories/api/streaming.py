@@ -6,6 +6,9 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
+# For the OpenAPI description, where the shape of a stream is the shape of each of its events.
+EVENTS = {"type": "object", "properties": {"data": {"type": "string", "description": "JSON, or `[DONE]` at the end."}}}
+
 
 def event(data: Any) -> bytes:
     return f"data: {json.dumps(data)}\n\n".encode()

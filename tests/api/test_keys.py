@@ -9,10 +9,16 @@ from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from children.models import ApiKey
-from memories.api.throttling import Throttle
+from memories import breaker, tasks
+from tests.api.wire import user
 from tests.helpers import add_child
 
 pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _redis_is_trusted(monkeypatch):
+    monkeypatch.setattr(breaker, "_resting_until", 0)
 
 
 def key_command(*arguments):
@@ -83,11 +89,14 @@ def test_keys_and_parents_have_limits_of_their_own_each_minute(api, keyed, setti
 
 
 def test_a_frozen_redis_is_waited_for_once_and_then_left_alone(keyed, settings, monkeypatch):
-    monkeypatch.setattr(Throttle, "resting_until", 0)
+    conversation, queued = add_child(keyed.key).conversations.create(), []
+    monkeypatch.setattr(tasks, "read_soon", lambda thread_id, queue: queued.append(thread_id))
     with socket.create_server(("127.0.0.1", 0)) as frozen:
         location = f"redis://127.0.0.1:{frozen.getsockname()[1]}"
         settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": location}}
-        assert [keyed.get("/api/children").status_code for _ in range(3)] == [200] * 3
+        for _ in range(3):
+            keyed.post(f"/api/conversations/{conversation.pk}/messages", {"messages": [user("Hello")]})
+        assert (conversation.messages.filter(reading="unread").count(), queued) == (3, [])
         frozen.setblocking(False)
         frozen.accept()[0].close()
         with pytest.raises(BlockingIOError):

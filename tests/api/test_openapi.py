@@ -32,7 +32,7 @@ for fact in ("Loves maths", "Loves chess"):
 """
 # Those that undo something come after it, and those that leave nothing to work on come last.
 LAST = [
-    *("post_end", "post_resume", "delete_memory_detail", "post_restore", "post_move", "patch_memory_detail"),
+    *("post_end", "post_resume", "delete_memory_detail", "post_restore", "patch_memory_detail"),
     *("delete_memory_list", "delete_document_detail", "delete_conversation_detail"),
     *("patch_child_detail", "delete_child_detail"),
 ]
@@ -65,6 +65,7 @@ def ids(live):
     ids = {"child_id": child, "sibling": sibling, "conversation_id": create(f"children/{child}/conversations")}
     create(f"conversations/{ids['conversation_id']}/messages", messages=[user("Alfie has dyslexia.")])
     ids["memory_id"] = create("memory/add", child_id=child, text="Loves trains", observed_at="2020-01-01T00:00:00Z")
+    ids["move"] = create("memory/add", child_id=child, text="Loves ballet")
     ids["document_id"] = create(f"children/{child}/documents", text="Alfie has asthma.", dated="2025-01-01")
     wait_until_read(live.api, ids["conversation_id"])
     ids["accept"], ids["reject"] = live.python(TWO_CANDIDATES.format(**ids)).split()
@@ -78,11 +79,12 @@ def test_generated_requests_meet_no_500_and_no_answer_outside_the_description(li
     }
     in_order = [name for name in operations if name not in LAST] + LAST
     never_succeeded = [name for name in in_order if min(statuses_from(operations[name], live, ids)) >= 300]
-    assert never_succeeded == ["get_memory_stats_endpoint"]  # keys are never staff
+    assert never_succeeded == ["memory_stats"]  # keys are never staff
 
 
 def statuses_from(operation, live, ids):
-    ids = ids | {"candidate_id": ids.get(operation.path.rpartition("/")[2])}
+    if own := ids.get(operation.path.rpartition("/")[2]):  # accept, reject and move each use up what they are given
+        ids = ids | {"candidate_id": own, "memory_id": own}
     real = {name: ids[name] for name in re.findall(r"{(\w+)}", operation.path)}
     headers = live.headers | {"X-Spektra-Child": ids["child_id"], "X-Spektra-Conversation": ids["conversation_id"]}
     statuses = []
@@ -100,7 +102,7 @@ def statuses_from(operation, live, ids):
     for mode in GenerationMode if has_input else [GenerationMode.POSITIVE]:
         with suppress(Unsatisfiable):
             cases = operation.as_strategy(generation_mode=mode, path_parameters=real)
-            for_each(cases, attempt, count=12 if has_input else 1)
+            for_each(cases, attempt, count=25 if has_input else 1)
     return statuses
 
 

@@ -1,5 +1,4 @@
 import json
-from uuid import uuid4
 
 import pytest
 from django.db.models import F
@@ -8,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rest_framework.test import APIClient
 
+from children.models import ApiKey
 from memories import completions, proxy, store
 from memories.extraction import pipeline
 from tests.api.wire import DONE, assistant, chunk, events, post_json, transcript, user
@@ -114,7 +114,7 @@ class TestPassingThrough:
 
     def test_the_query_count_is_pinned(self, ask, django_assert_num_queries):
         ask(user("Hello"))
-        with django_assert_num_queries(16):
+        with django_assert_num_queries(15):
             ask(user("Hello"), assistant("Hi"), user("Again"))
 
 
@@ -228,11 +228,13 @@ class TestErrors:
         assert transcript(bot_child) == [("user", "Hello")]
 
     def test_bad_requests_never_reach_the_model(self, model, ask, api, keyed, parent, bot_child):
+        strangers = add_child(ApiKey.issue("another")[0])
+        strangers.conversations.create(standing=True)
         sibling_chat = str(add_child(keyed.key, "Sam").conversations.create().pk)
         assert error_of(ask(), 400)["param"] == error_of(ask(user("x" * 20_001)), 400)["param"] == "messages"
         assert error_of(ask(user("Hello"), "Hello"), 400)["param"] == "messages.1"
         assert error_of(ask(user("Hello"), headers={"X-Spektra-Child": ""}), 400)["param"] == "X-Spektra-Child"
-        for header, value in [("Child", add_child(parent).pk), ("Child", uuid4()), ("Conversation", sibling_chat)]:
+        for header, value in [("Child", add_child(parent).pk), ("Child", strangers.pk), ("Conversation", sibling_chat)]:
             error_of(ask(user("Hello"), headers={f"X-Spektra-{header}": str(value)}), 404)
         error_of(post_json(keyed, PATH, []), 400)
         error_of(APIClient().post(PATH), 401)
