@@ -69,6 +69,7 @@ class ChangeAddressForm(AddEmailForm):
             return super().save(request)
         self.user.email = self.cleaned_data["email"]
         self.user.save(update_fields=["email"])
+        messages.success(request, "Your e-mail address has been changed.")
         EmailAddress.objects.filter(user=self.user).delete()
         return EmailAddress.objects.create(user=self.user, email=self.user.email, primary=True)
 

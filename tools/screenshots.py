@@ -17,6 +17,7 @@ SIDE_BY_SIDE = """
 
 
 def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
     with Site("--demo") as site, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         parent_app(browser, site.url, site.output)
@@ -51,6 +52,7 @@ def system_health(browser: Browser, url: str, announcement: str) -> None:
 def signed_in(browser: Browser, url: str, announcement: str, *, role: str, width: int, height: int) -> Page:
     email, password = re.findall(rf"{role}: +(\S+) +(\S+)", announcement)[0]
     page = browser.new_page(viewport={"width": width, "height": height}, locale="en-GB")
+    page.set_default_timeout(120_000)
     page.goto(f"{url}/accounts/login/")
     page.get_by_label("E-mail address").fill(email)
     page.get_by_label("Password", exact=True).fill(password)

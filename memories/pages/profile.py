@@ -19,6 +19,7 @@ Section = ProfileLine.Section
 
 # What one sheet of A4 holds.
 MAX_LINES, MAX_CHARACTERS, MAX_LINE = 18, 1500, 200
+CHARACTERS_IN_LARGE_TYPE = 600
 SUGGESTED_PER_SECTION = 5
 
 STRENGTH = any_of(
@@ -94,6 +95,7 @@ def sheet(request: HttpRequest, child: Child) -> HttpResponse:
     lines, is_suggestion = lines_of(child)
     parts = [(section, [line for line in lines if line.section == section]) for section in Section]
     context = {"section": "profile", "parts": parts if lines else [], "is_suggestion": is_suggestion}
+    context["is_short"] = sum(len(line.text) for line in lines) <= CHARACTERS_IN_LARGE_TYPE
     return TemplateResponse(request, "pages/profile.html", context)
 
 

@@ -32,7 +32,8 @@ def is_signed_in(client):
 
 
 def change_address(client, email):
-    return client.post("/accounts/email/", {"email": email, "action_add": ""}, follow=True)
+    check = client.post("/accounts/email/", {"email": email, "action_add": ""})
+    return client.post(check.url, {"password": PASSWORD}, follow=True) if check.status_code == 302 else check
 
 
 def links_to(address, outbox):
@@ -53,7 +54,9 @@ def test_with_no_mail_server_someone_elses_address_is_refused(parent):
 
 
 def test_the_only_address_cannot_be_removed(parent):
-    sign_in().post("/accounts/email/", {"email": parent.email, "action_remove": ""})
+    client = sign_in()
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    client.post("/accounts/email/", {"email": parent.email, "action_remove": ""})
     assert is_signed_in(sign_in())
 
 
@@ -106,12 +109,13 @@ def test_an_account_from_before_the_mail_server_is_confirmed_only_with_its_passw
 @pytest.mark.parametrize("word", ["", "yes", "erase it"])
 def test_nothing_is_erased_without_the_typed_word(child, word):
     client = sign_in()
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     for address in (f"/children/{child.pk}/erase", "/account/close"):
         assert "Nothing has been erased" in client.post(address, {"word": word}).text
     assert Child.objects.exists()
 
 
-def test_closing_the_account_needs_the_password_again_after_a_while(api, child):
+def test_closing_the_account_needs_the_password_again(api, child):
     assert "/accounts/reauthenticate/" in api.post("/account/close", {"word": "ERASE"}, format="multipart").url
     assert Child.objects.exists()
 

@@ -60,11 +60,14 @@ def test_a_new_outside_model_is_agreed_to_first_and_its_replies_stream_as_safe_m
     expect(page.locator(".assistant").last).to_contain_text("Your message is saved")
 
 
-def test_the_fullest_profile_prints_on_one_a4_page(parent, visit):
+# As many lines as can run just over one row, in each size of type.
+@pytest.mark.parametrize(
+    ("lengths", "limit"),
+    [([92] * 16 + [14] * 2, profile.MAX_CHARACTERS), ([78] * 7 + [5] * 10 + [4], profile.CHARACTERS_IN_LARGE_TYPE)],
+)
+def test_the_fullest_profile_prints_on_one_a4_page(parent, visit, lengths, limit):
     child = add_child(parent, "Maximiliana-Wilhelmi")
-    # As many lines as will fit just over one row, and the rest as short as can be.
-    lengths = [92] * 16 + [14] * 2
-    assert (len(lengths), sum(lengths)) == (profile.MAX_LINES, profile.MAX_CHARACTERS)
+    assert (len(lengths), sum(lengths)) == (profile.MAX_LINES, limit)
     for n, length in enumerate(lengths):
         text = ("Mornings go much more smoothly when someone welcomes me " * 2)[:length]
         section = profile.Section.values[n % 3]

@@ -218,6 +218,7 @@ def test_consent_a_copy_erasure_and_the_account(page, site):
     follow(page, "Change e-mail address")
     page.get_by_label("New e-mail address").fill(email := f"new-{email}")
     press(page, "Change address")
+    give_password(page, PASSWORD)
     expect(page.get_by_text("has been changed")).to_be_visible()
     assert_usable(page)
     follow(page, "Your account")
@@ -240,6 +241,7 @@ def test_consent_a_copy_erasure_and_the_account(page, site):
 
     follow(page, "Your account")
     follow(page, "Close your account")
+    give_password(page, f"other {PASSWORD}")
     press_after_typing(page, "ERASE", "Close account and erase")
     expect(page.get_by_role("heading", name="Your account is closed")).to_be_visible()
     assert page.request.get(f"{site.url}/api/children").status == 401
@@ -290,6 +292,11 @@ def download(page, link):
     with page.expect_download() as started:
         page.get_by_role("link", name=link).click()
     return Path(started.value.path()).read_text()
+
+
+def give_password(page, password):
+    page.get_by_label("Your password").fill(password)
+    press(page, "Carry on")
 
 
 def press_after_typing(page, word, button):

@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from children.models import Reading, User
 from memories import store
+from memories.insights import Kind
 from memories.models import Decision, Memory, MemoryEvent
 from memories.pages import markdown, urls, words
-from memories.insights import Kind
 from memories.vocabulary import Category, Doubt, StaleReason
 from tests.helpers import add_child, days_ago, on, write
 
@@ -66,6 +66,8 @@ class Scene:
             self.child.candidates.create(
                 origin=message, decision=Decision.WAITING, reason=Doubt.UNSURE, fact=text, quote=text
             )
+        # Until it has looked, PostgreSQL plans for empty tables.
+        connection.cursor().execute(f"ANALYZE {Memory._meta.db_table}, {model._meta.db_table}")
         self.made += count
         self.memory = memories[0]
         return self
