@@ -8,6 +8,7 @@ from pathlib import Path
 
 from spektra import checks, environment
 from spektra.launcher import LaunchError, backups, roles, servers, up
+from spektra.launcher.processes import output_of
 
 DJANGO_COMMANDS = {
     "key": "create an API key and print it: spektra key NAME (also --list, --revoke, --rotate)",
@@ -100,9 +101,11 @@ def _beat() -> None:
 
 
 def _django(arguments: list[str]) -> None:
-    if arguments[0] == "evaluate" and not environment.find("DATABASE_URL"):
+    wants_help = "--help" in arguments or "-h" in arguments
+    if arguments[0] == "evaluate" and not wants_help and not environment.find("DATABASE_URL"):
         with servers.throwaway() as variables:
             os.environ.update(variables)
+            output_of("Preparing the database", roles.command("prepare"))
             roles.manage(arguments)
     else:
         roles.manage(arguments[1:] if arguments[0] == "manage" else arguments)

@@ -109,6 +109,16 @@ def test_a_command_with_no_database_says_what_to_do_in_one_line(home, monkeypatc
     assert "Start it with `spektra up`" in line
 
 
+def test_evaluate_needs_no_running_site_and_leaves_nothing(home, monkeypatch, tmp_path):
+    monkeypatch.delenv("DATABASE_URL")
+    monkeypatch.delenv("REDIS_URL")
+    (tmp_path / "one.jsonl").write_text((PROJECT / "tests/cases/documents.jsonl").read_text().splitlines()[0])
+    result = spektra("evaluate", tmp_path / "one.jsonl")
+    assert result.returncode == 0, result.stderr
+    assert "precision" in result.stdout
+    assert not home.exists()
+
+
 def test_the_launcher_stays_light():
     code = "import sys, spektra.cli; sys.exit(bool({'django', 'celery', 'rattler'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
