@@ -11,6 +11,7 @@ Figure = dict[str, Any]
 # Okabe and Ito's palette for colour-blind readers, with grey for its black.
 OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#6b6b6b")
 COLOURS = dict(zip(Category, OKABE_ITO, strict=True))
+NEEDS_WHITE_TEXT = (OKABE_ITO[0], OKABE_ITO[-1])
 FRESH, STALE = OKABE_ITO[:2]
 
 LAYOUT = {
@@ -32,6 +33,7 @@ def pie(rows: Sequence[Mapping[str, Any]]) -> Figure:
         "sort": False,
         "direction": "clockwise",
         "texttemplate": "%{label}<br>%{percent:.0%}",
+        "textfont": {"color": ["#fff" if row["colour"] in NEEDS_WHITE_TEXT else "#000" for row in rows]},
         "textposition": "inside",
         "insidetextorientation": "horizontal",
         "hovertemplate": "%{label}: %{value:,} (%{percent})<extra></extra>",
@@ -71,7 +73,10 @@ def learned(weeks: Mapping[date, int]) -> Figure:
         "marker": {"color": FRESH},
         "hovertemplate": "Week of %{x|%-d %B}: %{y:,}<extra></extra>",
     }
-    layout = {"xaxis": AXIS | {"tickformat": "%b", "dtick": "M1"}, "yaxis": _count_axis(max(weeks.values()))}
+    layout = {
+        "xaxis": AXIS | {"tickformat": "%b", "dtick": "M1", "showgrid": False},
+        "yaxis": _count_axis(max(weeks.values())),
+    }
     return {"data": [bars], "layout": LAYOUT | layout}
 
 

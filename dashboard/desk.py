@@ -40,14 +40,16 @@ def close(request: PrivacyRequest, *, outcome: str, by: User, now: datetime) -> 
     request, subject = _lock(request)
     if outcome not in ways_to_close(request, subject):
         raise WrongStateError("This request cannot be closed in that way.")
+    downloads = AuditEntry.objects.filter(action=Action.EXPORTED, object_id=request.pk)
+    if outcome == Outcome.COPY_SENT and not downloads.exists():
+        raise WrongStateError("Download the copy first.")
     _close(request, outcome, now)
     _audit(Action.CHANGED_REQUEST, request, subject, by)
 
 
 def ways_to_close(request: PrivacyRequest, subject: Subject | None) -> list[Outcome]:
-    downloaded = AuditEntry.objects.filter(action=Action.EXPORTED, object_id=request.pk).exists()
     return [
-        *[Outcome.COPY_SENT] * downloaded,
+        *[Outcome.COPY_SENT] * (request.kind == Kind.ACCESS),
         *[Outcome.NOTHING_HELD] * (subject is None),
         Outcome.WITHDRAWN,
         Outcome.REFUSED,

@@ -6,6 +6,7 @@ also added to a journal outside the database, from which a restored backup learn
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -87,23 +88,20 @@ def _remove_account(user_id: UUID) -> None:
     addresses = {address for pair in users.values_list("email", "emailaddress__email") for address in pair if address}
     AccountSession.objects.filter(account_id=user_id).delete()
     users.delete()
-    _remove_mail(addresses)
+    _remove_mail({user_id.hex, *addresses})
 
 
-def _remove_mail(addresses: set[str]) -> None:
-    """With no mail server, mail is kept as files. The notice of a change of address leads to the earlier address."""
-    letters = {path: _addresses_in(path) for path in Path(settings.EMAIL_FILE_PATH).glob("*")} if addresses else {}
-    while found := [path for path, (named, _) in letters.items() if named & addresses]:
-        for path in found:
-            addresses = addresses | letters.pop(path)[1]
+def _remove_mail(names: set[str]) -> None:
+    """With no mail server, mail is kept as files.
+
+    A reset link holds the account's id, and a notice its new address, so either leads to an address that it once had.
+    """
+    letters = {path: path.read_text(errors="replace").lower() for path in Path(settings.EMAIL_FILE_PATH).glob("*")}
+    while names:
+        naming = re.compile(rf"(?<![\w.+-]){re.escape(names.pop())}(?!\.?\w)")
+        for path in [path for path, text in letters.items() if naming.search(text)]:
+            names.update(re.findall(r"^to: (\S+)$", letters.pop(path), re.MULTILINE))
             path.unlink(missing_ok=True)
-
-
-def _addresses_in(letter: Path) -> tuple[set[str], set[str]]:
-    """Every word of a letter that could be an address, and the addresses that it went to."""
-    text = letter.read_text(errors="replace").lower()
-    recipients = {line.removeprefix("to: ") for line in text.splitlines() if line.startswith("to: ")}
-    return {word.strip(".,()") for word in text.split() if "@" in word}, recipients
 
 
 def _delete_in_batches(rows: QuerySet[Any]) -> None:

@@ -8,6 +8,7 @@ from allauth.mfa.models import Authenticator
 from django.conf import settings
 
 from children.models import Child, Family, User
+from children.models.accounts import ModelCalls
 from memories import policy
 from memories.holdings import HOLDINGS
 
@@ -44,6 +45,7 @@ def _account(user: User) -> dict[str, Any]:
         **User.objects.values("id", "email", "created_at", "last_login").get(pk=user.pk),
         "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified", "primary")),
         "second_factors": list(Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")),
+        "model_calls": list(ModelCalls.objects.filter(account=user).values("purpose", "day", "count")),
     }
 
 

@@ -1,5 +1,6 @@
 """What all the lists share: they only read, they page by cursor, and they note whose data they showed."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
@@ -13,6 +14,7 @@ from django.urls import URLPattern
 from django.utils.html import format_html
 from django.utils.text import capfirst
 
+from children.models import Child
 from dashboard import paging
 from dashboard.access import staff_member
 from dashboard.models import AuditEntry
@@ -76,14 +78,24 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         text = search_term.strip()
-        if wanted := as_uuid(text):
-            return queryset.filter(self.has_id(wanted)), False
-        if text and not self.search_fields:
-            return queryset.none(), False
-        return super().get_search_results(request, queryset, text)
+        by_text = super().get_search_results(request, queryset, text)[0] if self.search_fields else queryset.none()
+        if ids := self.ids_meant_by(text):
+            return queryset.filter(self.has_id(ids)) | by_text, False
+        return (by_text if text else queryset), False
 
-    def has_id(self, wanted: UUID) -> Q:
-        return Q(*((field, wanted) for field in self.id_search_fields), _connector=Q.OR)
+    def ids_meant_by(self, text: str) -> list[UUID]:
+        """A whole id, or the first eight characters that pages show. Looked up first: ranges mislead the planner."""
+        if not re.fullmatch("[0-9a-f]{8}", text):
+            return list(filter(None, [as_uuid(text)]))
+        span = (text.ljust(32, "0"), text.ljust(32, "f"))
+        return [
+            pk
+            for model in (Child, self.model)
+            for pk in model.objects.filter(pk__range=span).values_list("pk", flat=True)
+        ]
+
+    def has_id(self, ids: list[UUID]) -> Q:
+        return Q(*((f"{field}__in", ids) for field in self.id_search_fields), _connector=Q.OR)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": capfirst(str(self.opts.verbose_name_plural))})

@@ -23,7 +23,7 @@ class ChildAdmin(ReadOnlyAdmin):
     list_select_related = ("family__user", "family__api_key")
     list_filter = (one_of("remembering", REMEMBERING),)
     search_fields = ("name", "external_id", "family__user__email")
-    id_search_fields = ("id", "family_id", "external_id")
+    id_search_fields = ("id", "family")
     search_help_text = "Search by name, e-mail address or id."
     fields = ("called", "id", "held_by", "date_of_birth", "external_id", "created_at", "remembering", "answers", "held")
 

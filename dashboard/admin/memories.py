@@ -19,7 +19,7 @@ from memories.vocabulary import State
 
 
 class ChildDataAdmin(ReadOnlyAdmin):
-    id_search_fields = ("id", "child_id")
+    id_search_fields = ("id", "child")
     search_help_text = "Search by its own id, or a child’s."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:

@@ -32,11 +32,11 @@ class OpenOrClosed(admin.SimpleListFilter):
 class PrivacyRequestAdmin(ReadOnlyAdmin):
     introduction = "Each must be answered within one month. The nearest deadline comes first."
     pages = ("changelist",)
-    list_display = ("link", "about", "received_on", "identity_checked", "due_on", "standing")
+    list_display = ("link", "standing", "due_on", "received_on", "identity_checked", "about")
     list_display_links = None
     list_filter = (OpenOrClosed, by_field(PrivacyRequest, "kind"))
     id_search_fields = ("id", "subject_id")
-    search_help_text = "Search open and closed requests by their own id, or a child’s, family’s or account’s."
+    search_help_text = "Search open and closed requests by id."
 
     def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         return ("-closed_at", "-id") if request.GET.get("state") and not request.GET.get("q") else ("due_on", "id")
@@ -78,8 +78,8 @@ class AuditAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return AuditEntry.objects.with_actors()
 
-    def has_id(self, wanted: UUID) -> Q:
-        return super().has_id(wanted) | Q(child_ids__contains=[wanted])
+    def has_id(self, ids: list[UUID]) -> Q:
+        return super().has_id(ids) | Q(child_ids__overlap=ids)
 
     def who(self, entry: Any) -> str:
         return format_html('<a href="{}?q={}">{}</a>', _log_url(), entry.actor_id, entry.actor or "A closed account")

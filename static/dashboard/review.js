@@ -57,11 +57,14 @@ function decide(decision, chosen) {
   inTurn(async () => {
     try {
       await send(decision, chosen);
-      for (const row of chosen) row.remove();
+      for (const { dataset } of chosen) find(`[data-id="${dataset.id}"]`)?.remove();
     } finally {
       for (const row of chosen) row.ariaBusy = null;
     }
-    await topUp();
+    if (!find("li")) return refresh();
+    const exact = find("#size data");
+    if (exact) exact.textContent = exact.value -= chosen.length;
+    showSelection();
   });
 }
 
@@ -69,18 +72,12 @@ function undo() {
   inTurn(async () => {
     if (!deletions.length) return;
     const [first] = await send("undo", deletions.at(-1));
-    await topUp({ afresh: true, focusOn: first?.dataset.id });
+    await refresh(first?.dataset.id);
   });
 }
 
-/** Take the count from the server, and the next rows once these have run out. */
-async function topUp({ afresh = false, focusOn } = {}) {
-  showSelection();
+async function refresh(focusOn) {
   const page = new DOMParser().parseFromString(await (await ask(location.href)).text(), "text/html");
-  if (!afresh && find("li")) {
-    find("#size").replaceWith(page.querySelector("#size"));
-    return;
-  }
   find("#page").replaceWith(page.querySelector("#page"));
   (find(`[data-id="${focusOn}"] input`) ?? find("li input") ?? find(".empty")).focus();
   showSelection();

@@ -5,8 +5,6 @@ import pytest
 from django.core.management import call_command
 
 from children.models import User
-from memories import erasure
-from tests.helpers import days_ago
 
 pytestmark = pytest.mark.django_db
 FORM = {"email": "Head@Example.com", "password1": "a long invented password", "password2": "a long invented password"}
@@ -41,3 +39,11 @@ def test_an_altered_or_old_link_does_nothing(client, monkeypatch):
 def test_a_bad_answer_names_its_field_and_leaves_the_link_open(client, parent, field, value):
     assert list(client.post(printed().split()[-1], FORM | {field: value}).context["form"].errors) == [field]
     assert printed()
+
+
+def test_a_used_link_stays_dead_when_that_administrator_has_gone(client):
+    link = printed().split()[-1]
+    client.post(link, FORM)
+    User.objects.all().delete()
+    assert client.get(link).status_code == 404
+    assert client.get(printed().split()[-1]).status_code == 200
