@@ -1,74 +1,54 @@
-"""Sentences as vectors, worked out on this server, so that memories can be ranked for a question."""
+"""Texts as vectors, so that memories can be ranked for a question.
 
-import logging
+A text is the sum of its words' vectors, which takes microseconds where a transformer takes milliseconds. The table is
+made by `python -m tools.meaning`. Each memory stores its vector, so a new table needs a migration that packs them again.
+"""
+
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, models, normalizers, pre_tokenizers
 
-logger = logging.getLogger(__name__)
+from memories.loading import once
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-DIMENSIONS = 384
+TABLE = Path(__file__).with_suffix(".npz")
+DIMENSIONS = 192
+BLANK = bytes(DIMENSIONS)
 
 
 def fetch() -> None:
-    """Download the model, unless it is already here. Nothing else touches the network."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        _paths()
-    except FileNotFoundError:
-        for name in FILES:
-            hf_hub_download(MODEL, name)
+    """The table is in the package."""
 
 
-def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-    """One unit vector for each text."""
-    session, tokenizer = _encoder()
-    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-    for row, text in enumerate(texts):
-        ids = np.array([tokenizer.encode(text).ids])
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = session.run(None, feed)[0][0].mean(axis=0)
-        vectors[row] = mean / np.linalg.norm(mean)
-    return vectors
+def embed(text: str) -> NDArray[np.float32]:
+    """A unit vector, or zeros if no word is known."""
+    tokenizer, weights, vectors = _table()
+    words = np.array(tokenizer.encode(text).ids, np.intp)
+    total = weights[words] @ vectors[words]
+    return total / (np.linalg.norm(total) or 1)
 
 
-def packed(text: str) -> bytes | None:
-    """A fact's vector as it is stored: a byte a dimension. None without the model, as the fact matters more."""
-    try:
-        return (embed([text])[0] * 127).round().astype(np.int8).tobytes()
-    except OSError:
-        logger.warning("The embedding model is missing: run `spektra manage fetch_models`")
-        return None
+def packed(text: str) -> bytes:
+    """A fact's vector as it is stored: a byte a dimension."""
+    return (embed(text) * 127).round().astype(np.int8).tobytes()
 
 
 def closeness(question: str, stored: Sequence[bytes | None]) -> NDArray[np.float32]:
-    """How near each stored vector is to the question. All are level without a question, or without the model."""
-    blank = bytes(DIMENSIONS)
-    asked = np.frombuffer((packed(question) if question else None) or blank, np.int8)
-    rows = np.frombuffer(b"".join(vector or blank for vector in stored), np.int8).reshape(-1, DIMENSIONS)
-    return rows @ asked.astype(np.float32)
+    """How near each stored vector is to the question. All are level without a question."""
+    rows = np.frombuffer(b"".join((vector or BLANK)[:DIMENSIONS] for vector in stored), np.int8).reshape(-1, DIMENSIONS)
+    return np.einsum("rd,d->r", rows, embed(question))  # `@` would wake BLAS's threads for a large child
 
 
-def _paths() -> list[str]:
-    from huggingface_hub import hf_hub_download
+def tokenizer_for(vocabulary: Sequence[str]) -> CompiledTokenizer:
+    """Splits a word that is not in the vocabulary into pieces that are."""
+    tokenizer = Tokenizer(models.WordPiece({word: number for number, word in enumerate(vocabulary)}))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
+    return tokenizer.compile()
 
-    return [hf_hub_download(MODEL, name, local_files_only=True) for name in FILES]
 
-
-@cache
-def _encoder() -> tuple[Any, Any]:
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    weights, vocabulary = _paths()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    tokenizer = Tokenizer.from_file(vocabulary)
-    tokenizer.padding = None  # the file asks for 128 tokens whatever the length; it also cuts longer texts there
-    return onnxruntime.InferenceSession(weights, options), tokenizer.compile()
+@once
+def _table() -> tuple[CompiledTokenizer, NDArray[np.float32], NDArray[np.int8]]:
+    with np.load(TABLE) as table:
+        return tokenizer_for(table["vocabulary"].item().split()), table["weights"], table["vectors"]

@@ -9,9 +9,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from children.models import Child
+from children.prepared import prepared
 from memories import meaning
 from memories.extraction.types import Known
+from memories.models import Memory
 from memories.vocabulary import Category, Status
 
 LIMIT = 30
@@ -60,12 +64,16 @@ def relevant_to(text: str, *, child: Child) -> tuple[Known, ...]:
 
 def _by_relevance(child: Child, text: str) -> list[Any]:
     """The child's active memories: the nearest to the text first, and then the newest."""
-    fields = ("id", "category", "fact", "status", "extracted_key", "pinned", "confirmed_at", "stale_at", "embedding")
-    rows = list(child.memories.active().order_by("-confirmed_at", "created_at").values_list(*fields, named=True))
-    if len(rows) < 2:
-        return rows
+    rows = _newest_first(child.pk)
     closeness = meaning.closeness(text, [row.embedding for row in rows])
-    return [rows[index] for index in (-closeness).argsort(kind="stable")]
+    return [rows[index] for index in (-closeness).argsort(kind="stable").tolist()]
+
+
+@prepared
+def _newest_first(child_id: UUID) -> QuerySet[Memory, Any]:
+    fields = ("id", "category", "fact", "status", "extracted_key", "pinned", "confirmed_at", "stale_at", "embedding")
+    active = Memory.objects.active().filter(child=child_id)
+    return active.order_by("-confirmed_at", "created_at").values_list(*fields, named=True)
 
 
 def _as_data(fact: str) -> str:

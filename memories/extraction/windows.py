@@ -1,8 +1,12 @@
 """Choosing the next few messages to read, and what an extractor is shown with them."""
 
+from datetime import UTC, datetime
+from uuid import UUID
+
 from django.db.models import Q, QuerySet
 
-from children.models import Child, Conversation, Message, Reading, Role, Thread
+from children.models import Child, Conversation, Document, Message, Reading, Role, Thread
+from children.prepared import prepared
 from memories import recall
 from memories.extraction.types import Person, Turn, Window
 from memories.vocabulary import ContentType
@@ -10,23 +14,31 @@ from memories.vocabulary import ContentType
 SIZE = 10
 MAX_UNREAD_CHARACTERS = 8_000  # unless one message alone is longer
 MAX_CONTEXT_CHARACTERS = 1_500  # of each message that is shown only as context
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def next_messages(thread: Thread) -> list[Message]:
     """The oldest unread messages, filled up with earlier ones for context. Empty when all have been read."""
-    first = thread.messages.filter(reading=Reading.UNREAD).order_by("sent_at", "id").first()
+    first = first_unread(thread)
     if first is None:
         return []
-    shown = _fit_to_show(thread)
-    after = shown.filter(Q(sent_at__gt=first.sent_at) | Q(pk__gt=first.pk), sent_at__gte=first.sent_at)
-    before = shown.filter(Q(sent_at__lt=first.sent_at) | Q(pk__lt=first.pk), sent_at__lte=first.sent_at)
+
+    def neighbours(*, later: bool) -> list[Message]:
+        deleted_at = thread.child.last_deletion_at or NEVER
+        return _neighbours(thread.pk, first.sent_at, first.pk, deleted_at, kind=type(thread), later=later)
 
     # One place is kept for the message before: the first may be a short answer that needs its question.
-    messages = [first, *after.order_by("sent_at", "id")[: SIZE - 2]]
+    messages = [first, *neighbours(later=True)[: SIZE - 2]]
     while len(messages) > 1 and (messages[-1].reading != Reading.UNREAD or _too_long(messages)):
         messages.pop()
-    room = SIZE - len(messages) if isinstance(thread, Conversation) else 0
-    return [*reversed(list(before.order_by("-sent_at", "-id")[:room])), *messages]
+    earlier = neighbours(later=False)[: SIZE - len(messages)] if isinstance(thread, Conversation) else []
+    for message in messages:
+        message.document = thread if isinstance(thread, Document) else None  # so that it is not fetched for each
+    return [*reversed(earlier), *messages]
+
+
+def first_unread(thread: Thread) -> Message | None:
+    return next(iter(_oldest_unread(thread.pk, kind=type(thread))), None)
 
 
 def window_of(messages: list[Message], thread: Thread) -> Window:
@@ -36,18 +48,36 @@ def window_of(messages: list[Message], thread: Thread) -> Window:
     return Window(
         child=_person(child),
         turns=turns,
-        siblings=tuple(_person(sibling) for sibling in child.siblings),
+        siblings=tuple(_person(sibling) for sibling in _children_of(child.family_id) if sibling != child),
         known=recall.relevant_to(new_text, child=child),
         content_type=ContentType(thread.content_type),
     )
 
 
-def _fit_to_show(thread: Thread) -> QuerySet[Message]:
-    """Unread messages, and read ones unless they are from before a deletion, which they might undo."""
-    context = Q(reading=Reading.READ)
-    if deleted_at := thread.child.last_deletion_at:
-        context &= Q(sent_at__gt=deleted_at, received_at__gt=deleted_at)
-    return thread.messages.filter(context | Q(reading=Reading.UNREAD))
+@prepared
+def _oldest_unread(thread_id: UUID, *, kind: type[Thread]) -> QuerySet[Message]:
+    return _messages_in(thread_id, kind).filter(reading=Reading.UNREAD).order_by("sent_at", "id")[:1]
+
+
+@prepared
+def _neighbours(
+    thread_id: UUID, sent_at: datetime, message_id: int, deleted_at: datetime, *, kind: type[Thread], later: bool
+) -> QuerySet[Message]:
+    """On one side of a message, the nearest first. Those read before a deletion are left out: they might undo it."""
+    context = Q(reading=Reading.READ, sent_at__gt=deleted_at, received_at__gt=deleted_at)
+    shown = _messages_in(thread_id, kind).filter(context | Q(reading=Reading.UNREAD)).order_by("sent_at", "id")
+    if later:
+        return shown.filter(Q(sent_at__gt=sent_at) | Q(pk__gt=message_id), sent_at__gte=sent_at)[:SIZE]
+    return shown.filter(Q(sent_at__lt=sent_at) | Q(pk__lt=message_id), sent_at__lte=sent_at).reverse()[:SIZE]
+
+
+@prepared
+def _children_of(family_id: UUID) -> QuerySet[Child]:
+    return Child.objects.filter(family=family_id)
+
+
+def _messages_in(thread_id: UUID, kind: type[Thread]) -> QuerySet[Message]:
+    return Message.objects.filter(Q(conversation=thread_id) if kind is Conversation else Q(document=thread_id))
 
 
 def _too_long(messages: list[Message]) -> bool:

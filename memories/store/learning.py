@@ -10,12 +10,15 @@ from django.db.models import Count, Q
 
 from children.errors import BadValueError, WrongStateError
 from children.models import Child, Message, Owner, Reading
+from children.prepared import execute, insert
 from memories import classifying, policy
 from memories.extraction.types import Finding, Rejection
 from memories.language.privacy import private_detail
 from memories.models import Decision, Memory, MemoryCandidate
 from memories.store.ledger import Ledger, is_alike
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
+
+MARK_READ = "UPDATE children_message SET reading = 'read' WHERE id = ANY($1) AND reading = 'unread' RETURNING id"
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,7 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
     """Store a window's facts and mark it read, together. Nothing is written if the ground has moved meanwhile."""
     unread = [message for message in lesson.messages if message.reading == Reading.UNREAD]
     ledger = Ledger(unread[0].child_id, by=None, now=now)
-    still_unread = Message.objects.filter(pk__in=[message.pk for message in unread], reading=Reading.UNREAD)
-    if not ledger.child.is_remembered or still_unread.update(reading=Reading.READ) != len(unread):
+    if not ledger.child.is_remembered or len(execute(MARK_READ, [message.pk for message in unread])) != len(unread):
         transaction.set_rollback(True)
         return
 
@@ -50,11 +52,11 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
             doubtful.append((replace(finding, doubt=doubt), origin))
         else:
             decided.append(_candidate(finding, origin, ledger.child, **_promote(ledger, finding, origin)))
-    MemoryCandidate.objects.bulk_create(decided)
+    insert(*decided)
 
     for finding, origin in doubtful:
         subject = Ledger(finding.sibling_id, by=None, now=now) if finding.sibling_id else ledger
-        _candidate(finding, origin, subject.child, **_put_to_parent(subject, finding, origin)).save()
+        insert(_candidate(finding, origin, subject.child, **_put_to_parent(subject, finding, origin)))
 
 
 @transaction.atomic

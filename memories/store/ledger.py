@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from children.errors import WrongStateError
 from children.models import Child, Message, Owner
+from children.prepared import insert, prepared
 from memories import classifying, meaning, policy, reconciling
 from memories.extraction.types import Finding, Known
 from memories.language import dates
@@ -27,7 +30,7 @@ class Ledger:
 
     @cached_property
     def rows(self) -> list[Memory]:
-        return list(self.child.memories.defer("embedding"))
+        return _memories_of(self.child.pk)
 
     def reload(self, memory: Memory, *, unchanged_since: datetime | None = None) -> Memory:
         """The row as it is now. With `unchanged_since`, refuse if someone else has changed it."""
@@ -122,15 +125,17 @@ class Ledger:
         )
         row.stale_at, row.stale_reason = stale or (None, "")
         row.fact_hash, row.updated_at = policy.fact_hash(row.fact), self.now
-        row.save()
+        if row._state.adding:
+            insert(row)
+        else:
+            row.save()
 
     def log(self, row: Memory, kind: Kind, **fields: Any) -> None:
         self.log_all([row.pk], kind, **fields)
 
     def log_all(self, memory_ids: Iterable[UUID], kind: Kind, **fields: Any) -> None:
         fields = {"recorded_at": self.now, "happened_at": self.now, "actor_id": self.actor_id} | fields
-        events = (MemoryEvent(memory_id=memory_id, kind=kind, **fields) for memory_id in memory_ids)
-        MemoryEvent.objects.bulk_create(events, batch_size=1000)
+        insert(*(MemoryEvent(memory_id=memory_id, kind=kind, **fields) for memory_id in memory_ids))
 
     def _note_change_of_school(self, at: datetime) -> None:
         if self.child.changed_school_at and self.child.changed_school_at >= at:
@@ -140,6 +145,11 @@ class Ledger:
         for row in self.rows:
             if row.is_active and row.category == Category.PROFESSIONAL and row.confirmed_at < at:
                 self.save(row)
+
+
+@prepared
+def _memories_of(child_id: UUID) -> QuerySet[Memory]:
+    return Memory.objects.filter(child=child_id)
 
 
 def is_alike(fact: str, other: str) -> bool:

@@ -1,8 +1,9 @@
+import pytest
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memories import consent, meaning, recall
+from memories import consent, recall
 from memories.models import Memory
 from tests.helpers import days_ago, on, write
 
@@ -40,14 +41,24 @@ def test_a_crowd_does_not_push_out_diagnoses_safety_facts_or_what_was_asked_abou
     assert (found.memory_ids[:3], len(found.memory_ids), found.omitted) == ([memory.pk for memory in kept], 30, 13)
 
 
-def test_the_context_is_served_without_the_embedding_model(child, monkeypatch):
-    def missing():
-        raise FileNotFoundError
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("How do I get her to bed?", "Wakes several times a night"),
+        ("When is SALT due?", "Has weekly speech therapy"),
+        ("Does the council have to review the plan?", "Has a final EHCP"),
+    ],
+)
+def test_memories_are_ranked_by_meaning_and_not_by_shared_words(child, question, wanted):
+    for text in ("Wakes several times a night", "Has weekly speech therapy", "Has a final EHCP", "Loves trains"):
+        write(child, text)
+    assert recall.relevant_to(question, child=child)[0].fact == wanted
 
-    monkeypatch.setattr(meaning, "_encoder", missing)
-    write(child, "Loves trains")
-    write(child, "Has autism")
-    assert len(context(child, "What does she like?").memory_ids) == 2
+
+@pytest.mark.parametrize("question", ["", "???", "Що робити? 🙂"])
+def test_without_a_known_word_in_the_question_the_newest_come_first(child, question):
+    older, newer = write(child, "Loves trains", at=days_ago(2)), write(child, "Любить малювати", "preference")
+    assert context(child, question).memory_ids == [newer.pk, older.pk]
 
 
 def test_the_context_takes_one_query(child, django_assert_num_queries):

@@ -1,0 +1,78 @@
+"""For the few queries that every message or question runs.
+
+Building a queryset's SQL takes longer than PostgreSQL takes to run it, and so does planning it. A prepared query is
+built once in each process and planned once on each connection. No argument or result is kept.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from django.db import connection
+from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
+
+Row = TypeVar("Row")
+FEW = 3  # more rows than this are quicker in one statement
+_names_on: WeakKeyDictionary[Any, dict[str, str]] = WeakKeyDictionary()  # each connection's names for its statements
+
+
+def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+    """Decorates a function that returns a queryset: whole rows of one model, or `values_list(..., named=True)`.
+
+    Its positional arguments are placeholders, good only for filtering by. Keywords choose among forms of the query.
+    """
+
+    @cache
+    def compiled(count: int, **form: Any) -> tuple[str, Callable[[Sequence[Any]], Any]]:
+        queryset = build(*(RawSQL(f"${number + 1}", ()) for number in range(count)), **form)
+        sql = connection.ops.compose_sql(*queryset.query.sql_with_params())  # type: ignore[attr-defined]
+        if names := queryset.query.values_select:
+            return sql, namedtuple("Row", names)._make  # type: ignore[attr-defined]
+        return sql, partial(queryset.model.from_db, connection.alias, None)
+
+    def run(*arguments: object, **form: Any) -> list[Row]:
+        sql, row_from = compiled(len(arguments), **form)
+        return list(map(row_from, execute(sql, *arguments)))
+
+    return run
+
+
+def only(rows: list[Row], model: type[Model]) -> Row:
+    """`get()` for a prepared query's rows."""
+    if not rows:
+        raise model.DoesNotExist  # type: ignore[attr-defined]
+    return rows[0]
+
+
+def insert(*rows: Model) -> None:
+    """`bulk_create()`, for new rows of one model whose values need no converting."""
+    if len(rows) > FEW:
+        type(rows[0])._default_manager.bulk_create(rows, batch_size=1000)
+        return
+    for row in rows:
+        sql, names = _insertion(type(row))
+        ((row.pk,),) = execute(sql, *(getattr(row, name) for name in names))
+        row._state.adding, row._state.db = False, connection.alias
+
+
+def execute(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
+    """Run a statement whose placeholders are $1, $2 and so on. Returns its rows, if it has any."""
+    with connection.cursor() as cursor:
+        names = _names_on.setdefault(cursor.connection, {})
+        if sql not in names:
+            name = f"statement_{len(names)}"
+            with connection.wrap_database_errors:
+                cursor.connection.execute(f"PREPARE {name} AS {sql}")
+            names[sql] = name
+        cursor.execute(f"EXECUTE {names[sql]}({', '.join(['%s'] * len(arguments))})", arguments)
+        return [] if cursor.rownumber is None else cursor.fetchall()
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[str]]:
+    names = [field.attname for field in model._meta.concrete_fields if not field.db_returning]
+    columns, values = ", ".join(f'"{name}"' for name in names), ", ".join(f"${n + 1}" for n in range(len(names)))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values}) RETURNING id", names

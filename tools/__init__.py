@@ -1,0 +1,1 @@
+"""Training, benchmarks and checks. None of it is in the wheel."""

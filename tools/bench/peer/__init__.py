@@ -1,0 +1,1 @@
+"""Spektra beside mem0, each in its own environment and process, on one PostgreSQL."""
