@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from memories.extraction.builtin.tagger import WORD
@@ -14,8 +15,11 @@ AGREEMENT = 0.8
 def usual_spellings(sentences: list[list[str]]) -> list[str]:
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
-        for word in sentence[sentence[0].istitle() :]:
-            forms[word.lower()][word] += 1
+        for before, word in pairwise(["", *sentence]):
+            if not (
+                word.istitle() and (not before or before.istitle() and before != sentence[0])
+            ):  # or it may be in a name
+                forms[word.lower()][word] += 1
     usual = ((*counts.most_common(1)[0], counts.total()) for counts in forms.values())
     return sorted(
         form for form, count, total in usual if count >= AGREEMENT * total and (total > 3 or not form.istitle())
@@ -29,7 +33,7 @@ def words_after(cues: str, text: str) -> Counter[str]:
 def write_usage(messages: list[Message], weights: Path) -> None:
     facts = [fact["fact"] for message in messages for fact in message["facts"]]
     careful = [message["text"] for message in messages if message["text"][0].isupper()]
-    sentences = [WORD.findall(part) for text in facts + careful for part in re.split(r"[.!?:\n]", text)]
+    sentences = [WORD.findall(part) for text in facts + careful for part in re.split(r"[.!?:;\n]", text)]
     text = "\n".join([*facts, *(message["text"] for message in messages)]).lower()
     openings = Counter(fact.split()[0].lower() for fact in facts)
 
@@ -57,7 +61,10 @@ def write_usage(messages: list[Message], weights: Path) -> None:
         for word, count in after_is.items()
         if word.endswith(("ed", "told", "sent", "fed")) and count > after_has[word]
     ]
+    after_very = words_after("is|was|very|so|really|too|quite|she's|he's|shes|hes", text)
+    adjectives = [word for word, count in after_very.items() if count > max(as_noun[word], after_has[word])]
     usage = {
+        "adjectives": sorted(adjectives),
         "passives": sorted(passives),
         "spellings": usual_spellings([sentence for sentence in sentences if sentence]),
         "finite_verbs": sorted(finite),

@@ -113,7 +113,9 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], str], str]], ...] = (
     (
         rf"wh\w+(?: \w+)? does {CHILD} (?!do\b)(\w+)((?: to| for| with)?)(.*)",
         lambda asked, answer: (
-            "" if re.match(r"(?i)when|if", answer) else f"he {third_person(asked[1])}{asked[2]} {answer}{asked[3]}"
+            ""
+            if re.match(r"(?i)when|if", answer)
+            else f"he {third_person(asked[1])}{asked[2]} {lowered(answer)}{asked[3]}"
         ),
     ),
     (r"wh\w+ \w+ ((?:is|was) \w+ed\b.*)", lambda asked, answer: f"{answer} {asked[1]}"),

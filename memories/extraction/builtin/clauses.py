@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from memories.extraction.builtin.grammar import opens_with_verb
+from memories.extraction.builtin.grammar import has_own_subject, opens_with_verb
 from memories.extraction.builtin.patterns import CIRCUMSTANCE, TITLE, one_of
 from memories.extraction.builtin.people import ROLE
 from memories.extraction.builtin.references import BODY, PAPER
@@ -41,7 +41,16 @@ def mended(spans: list[Span]) -> list[Span]:
 
 
 def _belong_together(first: Span, second: Span) -> bool:
-    if not re.fullmatch(r",? *", first.text[first.end : second.start]) or second.end - first.start > 2 * LOOK_BACK:
+    between = first.text[first.end : second.start]
+    if second.end - first.start > 2 * LOOK_BACK:
+        return False
+    if between == " and ":  # "school reckon ADHD and have referred him"
+        return (
+            bool(re.match(_SOMEONE, first.quote, re.I))
+            and has_own_subject(first.quote)
+            and opens_with_verb(second.quote)
+        )
+    if not re.fullmatch(r",? *", between):
         return False
     only_says_when = CIRCUMSTANCE.match(second.quote) and not any(map(opens_with_verb, second.quote.split()[1:]))
     return bool(only_says_when and not _NAMES_SOMETHING.match(second.quote)) or _is_only_a_condition(first)
@@ -59,4 +68,4 @@ def _joined(first: Span, second: Span) -> Span:
 
 def _widened(span: Span, lead_in: re.Pattern[str], floor: int) -> Span:
     found = lead_in.search(span.text, floor, span.start)
-    return replace(span, start=found.start(1), core="") if found else span
+    return replace(span, start=found.start(1), lead_in=0) if found else span

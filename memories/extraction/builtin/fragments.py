@@ -3,128 +3,169 @@
 import re
 
 from memories.extraction.builtin.grammar import (
+    ADJECTIVES,
     PLAIN_VERBS,
     has_own_subject,
-    is_auxiliary,
     is_clause,
+    is_phrase,
+    is_verb,
     lowered,
     third_person,
 )
-from memories.extraction.builtin.patterns import ADVERB, CIRCUMSTANCE, DETERMINER, PARTICLE, PREPOSITION, YEAR_GROUP
+from memories.extraction.builtin.patterns import (
+    ADVERB,
+    CIRCUMSTANCE,
+    DETERMINER,
+    PARTICLE,
+    PREPOSITION,
+    YEAR_GROUP,
+    one_of,
+)
+from memories.extraction.builtin.people import ROLE
+from memories.extraction.builtin.references import BODY, substance
 from memories.extraction.builtin.spans import Span
-from memories.language import cues
+from memories.language import cues, lexicon
+from memories.language.words import any_of, term_set
 from memories.vocabulary import Category
 
 # The openers that suit each category. The tagger's favourite among them is used, if together they are likely enough.
 _OPENERS = {
-    Category.DIAGNOSIS: ("Has", "Has a", "Is"),
+    Category.DIAGNOSIS: ("Has", "Has a"),
     Category.SCHOOL: ("Attends", "Attends a", "In", "Is a"),
     Category.PROFESSIONAL: ("Sees", "Has a"),
     Category.PREFERENCE: ("Likes", "Loves", "Dislikes", "Hates", "Needs", "Uses", "Calmed by", "Triggered by"),
-    Category.HISTORY: ("Had", "Had a", "Has"),
-    Category.BEHAVIOUR: ("Has", "Has a", "Is", "Is a"),
+    Category.HISTORY: ("Had", "Had a"),
+    Category.BEHAVIOUR: ("Has", "Has a", "Is a"),
     Category.EHCP: ("Has", "Has a"),
     Category.PROVISION: ("Has", "Has a", "Takes", "Uses", "Uses a", "Wears", "Gets", "Sees", "Attends"),
-}  # fmt: skip
-LIKELY_ENOUGH, LIKELY_ENOUGH_TO_CUT = 0.3, 0.6
+}
+LIKELY, VERY_LIKELY = 0.3, 0.6
+LONGEST_LEAD_IN = 5  # words
 _PLAIN_FACTS = (Category.DIAGNOSIS, Category.SCHOOL, Category.PROVISION)
 
-_ADJECTIVE = re.compile(
-    r"(?:[\w-]+ ){0,2}?(?:[\w-]*(?:istic|exic|axic|ulic|eptic|etic|ergic|matic|egic|phobic|verbal|speaking|mobile|"
-    r"sighted|impaired|educated|schooled|trained|fed|delayed|disabled|intolerant|dependent|incontinent)|deaf|blind|anxious)"
-    rf"(?=$|,| (?:and|but|{PREPOSITION})\b)",
+_CONDITION_AS_ADJECTIVE = re.compile(
+    r"(?:[\w-]+ ){0,2}?"
+    + one_of(
+        r"""[\w-]*(?:istic|exic|axic|ulic|eptic|etic|ergic|matic|egic|phobic|verbal|speaking|mobile|sighted),
+        impaired, educated, schooled, trained, fed, delayed, disabled, intolerant, incontinent, deaf, blind, anxious"""
+    )
+    + rf"(?=$|,| (?:and|but|{PREPOSITION})\b)",
     re.I,
 )
 # "having sessions", but not "writing slope" or "hearing aids".
 _DOING = re.compile(
-    rf"(?:{ADVERB} )*(?:(?:hav|do|gett|tak|us|see|go|attend|start|study|resitt|spend|repeat|refus|try|stay|quer)y?ing\b"
-    r"|\w+(?<!th)ing (?:an?|the|his|her|him|it|them|to|up|out|off|through)\b)",
+    rf"(?:{ADVERB} )*(?:(?:hav|do|gett|tak|us|see|go|attend|start|study|resitt|spend|repeat|refus|try|stay)ing\b"
+    rf"|\w+(?<!th)ing (?:{DETERMINER}|{PARTICLE}|him|it|them|to|at|asleep|people)\b)",
     re.I,
 )
+_DONE = re.compile(rf"(?:{ADVERB} )?(?:been|gone|taken up|given up|grown|begun|\w+ed off)\b")
+_ONLY_VERBS = ("are", "were", "have", "get", "take", "eat", "go", "hate", "attend", "wear")
 _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
+_AT_A_SCHOOL = re.compile(r"at (.+)|in ([A-Z][\w' ]+ (?:Primary|School|Academy|High|College|Juniors|Infants))")
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
-_MATTERS = re.compile(
-    r"\b(?:not?|never|\w+n.t|if|used|was|were|had|will|would|going|off|only|but|wants?|needs?|instead|old|from)\b|\d",
-    re.I,
-)
+_MATTERS = any_of(r"not?, never, \w+n.t, if, used, was, were, had, will, would, going, off, only, but, wants?, needs?")
+_DISTRESS = any_of(r"terrif\w+, scared, afraid, frighten\w+, hates?, scream\w*, panic\w*, meltdowns?, can.?t")
 
 
-def can_be_cut_to_core(span: Span) -> bool:
-    """Whether the words round the core, as in "[the GP started her on] propranolol", can go without loss."""
-    lost = span.quote.replace(span.core, " ", 1)
+def without_lead_in(span: Span) -> str:
+    """The quote, less an opening like "the GP started her on" if that adds nothing and the tagger would drop it."""
+    lead_in, phrase = span.quote[: span.lead_in], span.quote[span.lead_in :]
     changes_meaning = (_MATTERS, cues.SUSPECTED, cues.RECOMMENDED, cues.ENDED, cues.REFUSED, cues.AWAITED)
-    return (
-        span.category in _PLAIN_FACTS
-        and span.status == "current"
-        and bool(span.core and lost.strip())
-        and _chance_of_opener(span) >= LIKELY_ENOUGH_TO_CUT
-        and _is_phrase(span.core)
-        and not any(cue.search(lost) for cue in changes_meaning)
+    adds_nothing = (
+        len(lead_in.split()) <= LONGEST_LEAD_IN
+        and all(map(is_verb, substance(BODY.sub("", ROLE.sub("", re.sub(r"['’]\w+", "", lead_in))))))
+        and not any(cue.search(lead_in) for cue in changes_meaning)
     )
+    return phrase if _wants_an_opener(span) and adds_nothing and is_phrase(phrase) else span.quote
 
 
 def completed(text: str, span: Span) -> str:
     found = _IT_IS.fullmatch(text)
-    if found and _is_phrase(found["thing"]) and (span.category is Category.DIAGNOSIS or _chance_of_opener(span) > 0.5):
+    if (
+        found
+        and is_phrase(found["thing"])
+        and (span.category is Category.DIAGNOSIS or _opener_for(found["thing"], span))
+    ):
         text = f"does not have {found['thing']}" if found["not"] else found["thing"]
     text = lowered(re.sub(r"(?i)^(?:still|now|currently|also) ", "", text))
     first, _, rest = text.partition(" ")
     if re.match(YEAR_GROUP, text, re.I) and not has_own_subject(text):
         return f"in {text}"
-    if first in ("been", "gone"):
+    if span.category is Category.SCHOOL and (school := _AT_A_SCHOOL.fullmatch(text)):
+        return f"attends {school[1] or school[2]}"
+    if _DONE.match(text):
         return f"has {text}"
-    if first in ("are", "have", "were") or (first in PLAIN_VERBS and rest.startswith(("the ", "his ", "her ", "a "))):
-        return f"{third_person(first)} {rest}"
-    if first == "at" and span.category is Category.SCHOOL:
-        return f"attends {rest}"
-    if _opens_with_a_description(span):
+    if first in _ONLY_VERBS or (first in PLAIN_VERBS and re.match(rf"{DETERMINER} ", rest)):
+        return text if re.match(r"(?:him|her|them)\b", rest) else f"{third_person(first)} {rest}"
+    if _only_looks_like_a_verb(first, rest, span):
         return _with_opener(text, span)
-    if is_clause(text) or re.fullmatch(rf"no|not|never|nothing|{PREPOSITION}", first) or CIRCUMSTANCE.match(text):
+    if is_clause(text) or first in ("no", "not", "never", "nothing") or CIRCUMSTANCE.match(text):
         return text
+    return _phrase_completed(text, span)
+
+
+def _phrase_completed(text: str, span: Span) -> str:
+    if _DOING.match(text) and span.category is not Category.PREFERENCE:
+        return f"is {text}"
     if span.status == "pending":
         return _as_pending(text, span)
-    if _ADJECTIVE.match(text) or (_DOING.match(text) and span.category is not Category.PREFERENCE):
+    if _CONDITION_AS_ADJECTIVE.match(text) or _describes(text, span):
         return f"is {text}"
-    if not _is_phrase(text) or _chance_of_opener(span) < LIKELY_ENOUGH:
-        return text
-    return _with_opener(rest if first in ("his", "her", "their") else text, span)
+    return _with_opener(re.sub(r"^(?:his|her|their) ", "", text), span) if is_phrase(text) else text
 
 
-def _opens_with_a_description(span: Span) -> bool:
-    """Whether a word like the "weighted" of "weighted blanket" only looks like a verb."""
-    found = re.match(rf"\w+ed (?!(?:{DETERMINER}|{PREPOSITION}|{PARTICLE})\b)(.+)", span.quote, re.I)
-    is_wanted = span.status == "current" and span.category in _PLAIN_FACTS and span.quote.startswith(span.core or " ")
-    return bool(found and is_wanted and _is_phrase(found[1]) and _chance_of_opener(span) >= LIKELY_ENOUGH_TO_CUT)
+def _describes(text: str, span: Span) -> bool:
+    """Whether this follows "Is", like "brilliant at maths" or "really into maps"."""
+    if re.match(rf"(?:{ADVERB} )?(?:into|\w+ed (?:with|of|by))\b", text):
+        return True
+    head = re.split(rf",| (?:and|{PREPOSITION}) ", text)[0].split()
+    return span.openers["Is"] >= LIKELY and (text.startswith(("a ", "an ")) or bool({*head[-1:]} & ADJECTIVES))
+
+
+def _only_looks_like_a_verb(first: str, rest: str, span: Span) -> bool:
+    """The "weighted" of "weighted blanket", which the tagger would keep and still give an opener."""
+    is_kept = span.lead_in == 0 and span.quote.lower().startswith(first.lower())
+    return first.endswith("ed") and is_kept and _wants_an_opener(span) and is_phrase(rest) and not _COUNTED.match(rest)
 
 
 def _as_pending(phrase: str, span: Span) -> str:
-    if cues.is_pending(phrase, Category.PROVISION) or cues.SUSPECTED.search(phrase):
+    if cues.is_pending(phrase, Category.PROVISION) or cues.SUSPECTED.search(phrase) or not is_phrase(phrase):
         return phrase
-    if _ADJECTIVE.match(phrase):
+    if _CONDITION_AS_ADJECTIVE.match(phrase):
         return f"may be {phrase}"
-    opener = max(("Possible", "Awaiting"), key=span.openers.__getitem__)
-    return f"{opener} {phrase}" if span.openers[opener] >= LIKELY_ENOUGH and _is_phrase(phrase) else phrase
+    is_a_test = re.search(r"\b(?:assessment|test|appointment|scan)", phrase)
+    opener = "Awaiting" if is_a_test else max(("Possible", "Awaiting"), key=span.openers.__getitem__)
+    return f"{opener} {phrase}" if span.openers[opener] >= LIKELY else phrase
 
 
 def _with_opener(phrase: str, span: Span) -> str:
-    opener = max(_OPENERS[span.category], key=span.openers.__getitem__)
-    if opener == "Is" and span.category is Category.DIAGNOSIS:
-        opener = "Has"  # the adjectives have been dealt with
+    opener = _opener_for(phrase, span)
     if opener.endswith(" a"):
         noun = re.split(rf",| (?:and|{PREPOSITION}) ", phrase)[0]
-        if _COUNTED.match(phrase) or re.search(r"[^s]s$|(?:therapy|ing|support|time)$", noun) or noun[:2].istitle():
+        if _COUNTED.match(phrase) or re.search(r"[^s]s$|(?:therapy|ing|support|time|ear)$", noun) or noun[:2].istitle():
             opener = opener.removesuffix(" a")
         elif re.match(r"[aeio]|[AEFHILMNORS](?![AE][A-Z]{2})[A-Z]", phrase):
             opener += "n"
-    return f"{opener} {phrase}"
+    return f"{opener} {phrase}".strip()
 
 
-def _chance_of_opener(span: Span) -> float:
-    return sum(span.openers[opener] for opener in _OPENERS[span.category])
+def _opener_for(phrase: str, span: Span) -> str:
+    options = set(_OPENERS[span.category])
+    is_medicine = term_set(phrase) & lexicon.MEDICINES.keys() or re.search(r"\d ?m[gl]\b|tablet", phrase)
+    if not is_medicine and span.openers["Takes"] < VERY_LIKELY:
+        options.discard("Takes")
+    if _DISTRESS.search(span.text, max(0, span.start - 40), span.end + 40):
+        options -= {"Likes", "Loves"}
+    # Between loving and hating a thing, a guess is not good enough.
+    enough = VERY_LIKELY if span.category is Category.PREFERENCE else LIKELY
+    return max(sorted(options), key=span.openers.__getitem__) if _chance(span, options) >= enough else ""
 
 
-def _is_phrase(text: str) -> bool:
-    """Whether this only names something, and so can follow "Has" or "Uses"."""
-    head = re.split(r"\b(?:that|which|who|when|where|so)\b|[(,]", text.lower())[0]
-    has_verb = is_clause(text) or any(map(is_auxiliary, head.split()))
-    return not has_verb and not re.search(r"\b(?:s?he|they|we|i|it|its)\b|^\w+ (?:him|her|them)\b", head)
+def _wants_an_opener(span: Span) -> bool:
+    is_plain = span.category in _PLAIN_FACTS and span.status == "current"
+    return is_plain and _chance(span, set(_OPENERS[span.category])) >= VERY_LIKELY
+
+
+def _chance(span: Span, openers: set[str]) -> float:
+    # "Is autistic" and "Has autism" are one wording to the tagger.
+    return sum(span.openers[opener] for opener in openers | ({"Is"} if span.category is Category.DIAGNOSIS else set()))

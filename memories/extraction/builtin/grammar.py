@@ -2,8 +2,17 @@
 
 import json
 import re
+from itertools import pairwise
 
-from memories.extraction.builtin.patterns import ADVERB, AUXILIARY, DETERMINER, NUMBER, PREPOSITION
+from memories.extraction.builtin.patterns import (
+    ADVERB,
+    AUXILIARY,
+    DETERMINER,
+    NUMBER,
+    PARTICIPLE,
+    PARTICLE,
+    PREPOSITION,
+)
 from memories.extraction.builtin.tagger import WEIGHTS
 
 _USAGE = json.loads((WEIGHTS / "usage.json").read_text("utf-8"))
@@ -16,6 +25,7 @@ _NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
 
 SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
 PASSIVES: list[str] = _USAGE["passives"]  # participles that follow "is" more often than "has"
+ADJECTIVES = frozenset(_USAGE["adjectives"])
 FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split(), *_VERBS_OF_PAPERWORK.split()} - _NOT_VERBS)
 PLAIN_VERBS = frozenset({*_USAGE["plain_verbs"]} - FINITE_VERBS)
 
@@ -24,6 +34,10 @@ _BEFORE_A_NOUN = re.compile(rf"{DETERMINER}|{PREPOSITION}|{NUMBER}|no", re.I)
 _OBJECTS = {"a", "an", "the", "his", "him", "them"}
 _AFTER_A_PLAIN_VERB = _OBJECTS | {"her", "it", "to", "in", "up", "out", "that"}
 _LOOKS_LIKE_A_VERB = re.compile(r"(?!times|days|hours|minutes|plus|towards|across)[a-z]{2,}(?:ed|[^ngs]s)")
+_NOT_IN_A_PHRASE = re.compile(
+    r"\b(?:s?he|they|we|i|it|its)\b|^(?:\w+ )?him\b|^\w+ (?:her|them)\b|^\w+s \w+ily\b"
+    rf"|^(?:{ADVERB} )*(?:(?:\w+ed )?{PREPOSITION}|{PARTICIPLE} (?:{PARTICLE}|{DETERMINER}))\b"
+)
 _SUBORDINATE = re.compile(
     r"\b(?:that|which|who|when\w*|if|because|as|so|since|until|after|before|where|while|but|and|s?he|they|it)\b|[,;(]"
 )
@@ -83,6 +97,14 @@ def has_own_subject(text: str) -> bool:
 
 def is_clause(text: str) -> bool:
     return opens_with_verb(text) or has_own_subject(text)
+
+
+def is_phrase(text: str) -> bool:
+    """Whether this only names something, and so can follow "Has" or "Uses". Any doubt means no."""
+    head = re.split(r"\b(?:that|which|who|when|where|so|called|named)\b|[(,]", text.lower())[0]
+    words = head.split()
+    follows_plural = (before.endswith("s") and word in PLAIN_VERBS for before, word in pairwise(words))
+    return not (is_clause(text) or any(map(is_verb, words)) or any(follows_plural) or _NOT_IN_A_PHRASE.search(head))
 
 
 def _is_main_verb(before: str, word: str, after: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from memories.extraction.builtin.grammar import is_clause, is_common
+from memories.extraction.builtin.grammar import has_own_subject, is_common
 from memories.extraction.builtin.patterns import DETERMINER, TITLE, one_of
 from memories.language import lexicon
 
@@ -26,7 +26,7 @@ _NAME = re.compile(rf"\b(?:{TITLE} )?{_CAPITALISED}(?: (?:(?:van|de|al) )?{_CAPI
 # Words that only tie a name to a role.
 _LINK = one_of(
     f"""{DETERMINER}, is, are, has, have, it, that, this, he, she, who, as, by, with, called, named, name, now, still,
-    new, lovely, one, lady, man, woman, bloke, lad, guy, sees, seeing, started, taken over"""
+    new, there, assigned, lovely, one, lady, man, woman, bloke, lad, guy, sees, seeing, started, taken over"""
 )
 _LINKS = re.compile(rf"^(?:{_LINK}\b|[\s,:;()-])+|(?:\b{_LINK}|[\s,:;()-])+$", re.I)
 _NOT_IN_POST = re.compile(r"\b(?:not|no|was|old|instead|than)\b")
@@ -36,17 +36,13 @@ LONGEST_ROLE = 6  # words
 def introduced(text: str, *, earlier: str) -> str:
     """Gives "ROLE is NAME" if the text says no more than that. A bare name takes the last role in `earlier`."""
     name = next(filter(None, map(_person_in, _NAME.finditer(text))), "")
-    if (
-        not name
-        or name not in text
-        or _NOT_IN_POST.search(f"{' '.join(earlier.split()[-2:])} {text}".removeprefix("no"))
-    ):
+    if not name or name not in text or _NOT_IN_POST.search(text) or re.search(r"\b(?:not|instead of|than) *$", earlier):
         return ""
     before, after = (_LINKS.sub("", part) for part in text.split(name, 1))
     if not before and not after:
         before = "".join(ROLE.findall(earlier)[-1:])
     role, place = (before, after) if ROLE.search(before) else (after, before)
-    is_only_a_role = ROLE.search(role) and not is_clause(role) and len(role.split()) <= LONGEST_ROLE
+    is_only_a_role = ROLE.search(role) and not has_own_subject(role) and len(role.split()) <= LONGEST_ROLE
     is_only_a_place = not place or (place is after and re.match(r"(?:at|from|in)\b", place))
     return f"{role} is {name} {place}".strip() if is_only_a_role and is_only_a_place else ""
 

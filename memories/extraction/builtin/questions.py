@@ -3,7 +3,8 @@
 import re
 
 from memories.extraction.builtin.grammar import FINITE_VERBS, PLAIN_VERBS, third_person
-from memories.extraction.builtin.patterns import ADVERB, AUXILIARY, DETERMINER, one_of, rewrite, rules
+from memories.extraction.builtin.patterns import ADVERB, AUXILIARY, DETERMINER, PARTICIPLE, one_of, rewrite, rules
+from memories.extraction.builtin.references import substance
 
 WH_WORD = one_of("who, what, which, when, where, how")
 CHILD = one_of("he, she, they, the child")
@@ -44,7 +45,7 @@ def plainly(question: str) -> str:
 def topic_of(question: str) -> str:
     """What "it" would mean in an answer: the "extra time" of "Does she get extra time"."""
     found = _TOPIC_AS_SUBJECT.search(question) or _TOPIC_AS_OBJECT.search(question)
-    return found[1] if found and not _OPEN_ENDED.search(found[1]) else ""
+    return found[1] if found and substance(found[1]) and not _OPEN_ENDED.search(found[1]) else ""
 
 
 def as_statement(question: str, negation: str = "") -> str:
@@ -78,7 +79,9 @@ def _subject_and_rest(words: list[str], auxiliary: str) -> tuple[str, str]:
     def begins_predicate(word: str) -> bool:
         if auxiliary in ("do", "does", "did"):
             return word in PLAIN_VERBS or word in ("have", "still")
-        return word in FINITE_VERBS or bool(re.fullmatch(rf"been|in|\w+ed|\w+ing|{DETERMINER}|{ADVERB}", word))
+        if auxiliary in ("has", "have"):
+            return bool(re.fullmatch(rf"{PARTICIPLE}|{ADVERB}", word))
+        return word in FINITE_VERBS or bool(re.fullmatch(rf"in|\w+ed|\w+ing|{DETERMINER}|{ADVERB}", word))
 
     if re.fullmatch(r"he|she|they|we|it|that|this|there", words[0], re.I):
         split = 1

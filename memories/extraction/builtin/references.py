@@ -2,7 +2,7 @@
 
 import re
 
-from memories.extraction.builtin.grammar import is_clause, is_verb
+from memories.extraction.builtin.grammar import PLAIN_VERBS, is_clause, is_verb
 from memories.extraction.builtin.patterns import (
     ADVERB,
     AUXILIARY,
@@ -26,7 +26,7 @@ _HIM = rf"(?:him|her)\b(?= an?\b| {PREPOSITION}\b| {PARTICLE}\b|$)"
 _THEY_THINK = r"^they (?:think|reckon|suspect)(?: that)?"
 _SOMETHING = rf"{DETERMINER}(?: (?!{PREPOSITION}\b|{PARTICLE}\b)[\w:-]+){{1,4}}"
 _PASSIVE = rules(
-    (rf"^they have (?:{ADVERB} )?({PARTICIPLE}) {_HIM}", r"he has been \1"),
+    (rf"^they have (?:{ADVERB} )?(?!had|got)({PARTICIPLE}) {_HIM}", r"he has been \1"),
     (rf"^they (?:{ADVERB} )?(\w+ed|put) {_HIM}", r"he was \1"),
     (r"^they (?:gave|have given) (?:him|her)\b", "he was given"),
     (rf"^they (are|keep) (assess|test|referr|monitor|start|mov|exclud)ing {_HIM}", r"he is being \2ed"),
@@ -35,7 +35,7 @@ _PASSIVE = rules(
     (rf"{_THEY_THINK} s?he has\b", "he may have"),
     (rf"{_THEY_THINK} it (?:is|could be|might be) ", "possible "),
     (rf"^they (?:have )?({PARTICIPLE}) ({_SOMETHING})( (?:to|from|by) .+)?$", r"\2 has been \1\3"),
-    (r"^they (?:said yes|(?:have )?agreed) to assess\w*", "an assessment has been agreed"),
+    (r"^they (?:said yes|(?:have )?agreed) to assess\w*(?: him| her)?", "an assessment has been agreed"),
 )  # fmt: skip
 # An "it" or a "that" which only points at what comes next.
 _POINTERS = rules(
@@ -46,6 +46,10 @@ _POINTERS = rules(
     (r"^that is (?:him|her) (?=in|on|at|off|out)", "he is "),
     (r"^there (?:is|are) (?=(?:an?|no) )", "he has "),
     (r"^(he |she )?is the one (?:with|who has) (?:the )?", "he has "),
+)
+_UNSPOKEN = rules(
+    (r"^(?:(?:has|have) )?(?:recommend|suggest)(?:s|ed) (?!by\b|for\b)(?:that )?", "recommended: "),
+    (r"^(?:wonders?|wondering) (?:about|if it is|whether it is) |^(?:thinks|reckons|suspects) it is ", "possible "),
 )
 _DANGLING = re.compile(
     rf"^(?:it|that|this|those|these|hers)(?= (?:{ADVERB} )?(?:{AUXILIARY}|\w+ed|\w+s|went|came|got|fell|ran)\b)"
@@ -69,7 +73,7 @@ _EMPTY = re.compile(
 # Verbs and nouns that could be said of anything.
 _VAGUE = re.compile(
     r"(?:stopp|end|finish|dropp|start|chang|arriv|happen|ask|rul|us|agre|refus)ed|left|quit|came|come|went|got|"
-    r"(?:help|work|love|hate|like|need|use|get|see|take|session|result|letter|change|think)s?|waiting|hear|heard|say|said",
+    r"(?:help|work|love|hate|like|need|use|get|see|take|session|result|letter|list|change|think)s?|waiting|hear|heard|say|said",
     re.I,
 )
 
@@ -90,17 +94,24 @@ def resolved(text: str, *, topic: str, earlier: str) -> str:
     return text
 
 
+def without_speaker(text: str) -> str:
+    """Advice and suspicions whose speaker was left out, and who would otherwise seem to be the child."""
+    return rewrite(text, _UNSPOKEN)
+
+
 def dangles(text: str) -> bool:
     """Whether an "it" or a "them" comes before anything that it could stand for."""
     found = _DANGLING.search(text) or _FINDS_IT.search(text)
     if not found or _IDIOM.search(text):
         return False
-    return all(_EMPTY.fullmatch(word) or is_verb(word) for word in text[: found.start()].lower().split())
+    return all(
+        _EMPTY.fullmatch(word) or is_verb(word) or word in PLAIN_VERBS for word in text[: found.start()].lower().split()
+    )
 
 
 def substance(text: str) -> list[str]:
     """The words that say what this is about. "It stopped last week" has none."""
-    words = re.findall(rf"{YEAR_GROUP}|one.to.one|\w[\w:'-]*", without_dates(text))
+    words = re.findall(rf"{YEAR_GROUP}|Section \w\b|one.to.one|\w[\w:'-]*", without_dates(text))
     return [word for word in words if not _EMPTY.fullmatch(word) and not _VAGUE.fullmatch(word)]
 
 

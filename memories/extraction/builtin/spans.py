@@ -12,7 +12,7 @@ from memories.vocabulary import Category
 # Doubt about where a fact ends should not lose the fact, so being inside one counts for more than its edges.
 INSIDE_WEIGHT, INSIDE_HEAD_START = 1.5, 1.0
 LONGEST_SPAN = 260  # characters
-KEPT = -0.85  # the score, a chance of 0.3, at which a word is part of the core
+KEPT = -0.85  # the score, a chance of 0.3, at which a word belongs in the wording
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Span:
     status: str
     probability: float
     openers: Mapping[str, float]  # the chance of each way in which a clean wording might begin
-    core: str  # the quote, less the words at either end that a clean wording would leave out
+    lead_in: int = 0  # how many of its first characters a clean wording would leave out
 
     @property
     def quote(self) -> str:
@@ -69,6 +69,6 @@ def describe(tagged: Tagged, first: int, end: int) -> Span:
         category=CATEGORIES[scores[HEADS["category"]].argmax()],
         status=STATUSES[scores[HEADS["status"]].argmax()],
         openers=dict(zip(OPENERS, (openers / openers.sum()).tolist(), strict=True)),
-        core=tagged.text[kept[0][0] : kept[-1][1]] if kept else "",
+        lead_in=kept[0][0] - tagged.offsets[first][0] if kept else 0,
         probability=float(1 / (1 + np.exp(-scores[HEADS["inside"].start]))),
     )

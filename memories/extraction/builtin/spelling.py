@@ -16,6 +16,7 @@ SHORTHAND = {
     "wk": "week", "wks": "weeks", "yr": "year", "yrs": "years", "mths": "months", "xmas": "Christmas",
     "mon": "Monday", "tues": "Tuesday", "weds": "Wednesday", "thurs": "Thursday", "fri": "Friday", "jan": "January",
     "feb": "February", "aug": "August", "sept": "September", "oct": "October", "nov": "November", "dec": "December",
+    "cannae": "cannot", "wi": "with",
     "cant": "cannot", "can't": "cannot", "wont": "will not", "won't": "will not", "i": "I", "im": "I am",
     "i'm": "I am", "ive": "I have", "weve": "we have", "theyve": "they have", "theyre": "they are",
 }  # fmt: skip
@@ -27,7 +28,10 @@ _ABBREVIATIONS = rules(
     (r"\bsection ([a-k])\b", lambda found: f"Section {found[1].upper()}"),
     (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),
     (r"\b(\d+) ?ish\b", r"about \1"),
-    (r"\b121(?= (?:support|TA|hours|hrs)\b)|(?:(?<=\ba )|(?<=time )|(?<=hours )|(?<=hrs ))121\b", "1:1"),
+    (
+        r"\b121(?= (?:support|TA|hours|hrs)\b)|(?:(?<=\ba )|(?<=his )|(?<=her )|(?<=time )|(?<=hours )|(?<=hrs ))121\b",
+        "1:1",
+    ),
     (r"(?<=[a-z]{2})\+(?=[a-z]{2})", " and "),
     (r"\bw/ ?(?!o\b)", "with "),
     (rf"\b({TITLE}|(?-i:[A-Z]))\.(?= (?-i:[A-Z]))", r"\1"),
@@ -36,7 +40,7 @@ _ABBREVIATIONS = rules(
     (r"\bdx\b", "diagnosis"),
 )
 # "He's started" is "he has started", but "he's obsessed" is "he is obsessed".
-_PASSIVE = rf"(?:{'|'.join(PASSIVES)}|\w+ed (?:by|with|about|of)|left.handed)\b"
+_PASSIVE = rf"(?:{'|'.join(PASSIVES)}|\w+ed (?:by|with|about|of)|\w+ed$|left.handed)\b"
 _PERFECT = rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!{_PASSIVE}){PARTICIPLE}|{PARTICIPLE} (?:an?|the|him|her|his))\b)"
 _AFTER_IT_IS = one_of("an?, the, been, not, too, all, just, so, in, on, called, because, Mrs?, Miss, Ms, Dr")
 _CONTRACTIONS = rules(
@@ -49,6 +53,7 @@ _CONTRACTIONS = rules(
     (r"\b(he|she|it|that|there|who|what)'s\b", r"\1 is"),
     (r"(?<=\w)'s(?= (?:got|been|gone|left$)\b)", " has"),
     (r"(?<=\w)'s(?= (?:an?|the|not|now|due|called|being|over|only \w+ing)\b)", " is"),
+    (rf"^({TITLE} \w+) (?=gone|been)", r"\1 has "),
     (r"(?<=\w)'ve\b", " have"),
     (r"(?<=\w)'re\b", " are"),
     (r"(?<=\w)'ll\b", " will"),

@@ -60,9 +60,8 @@ def with_pronouns(text: str, child: Person) -> str:
         if not before:
             return "he"
         is_governed = re.fullmatch(rf"{PREPOSITION}|lets?|makes?|helps?", before[-1])
-        return (
-            subject if not is_governed and (is_verb(after.partition(" ")[0]) or is_auxiliary(before[-1])) else object_
-        )
+        has_verb = is_verb(after.partition(" ")[0]) or re.match(r"\w+n'?t\b", after) or is_auxiliary(before[-1])
+        return subject if has_verb and not is_governed else object_
 
     name = _name_of(child)
     mention = rf"\b(?:(?:{_MY_CHILD}|{_FORUM_CHILD})(?:,? {name},?)?|{name})(?P<s>'s)?(?![\w-])"

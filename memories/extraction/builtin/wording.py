@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memories.extraction.builtin import answers, fragments, paperwork, people, questions, references, voice
 from memories.extraction.builtin.grammar import PLAIN_VERBS, capitalised, opens_with_verb, third_person
-from memories.extraction.builtin.patterns import YEAR_GROUP, one_of, rewrite, rules
+from memories.extraction.builtin.patterns import TITLE, YEAR_GROUP, one_of, rewrite, rules
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.spelling import as_name, written_out
 from memories.extraction.types import Person
@@ -17,7 +17,7 @@ _OPENING = one_of("and, but, so, also, plus, then, now, well, oh, ok, anyway, be
 _EMPHASIS = one_of("actually, literally, basically, honestly, obviously, absolutely, finally, bloody, apparently")
 _CLOSING = one_of(
     """lol, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already, these days, apparently,
-    thankfully, bless (?:him|her), and, but, or, so"""
+    (?<!ever )since, thankfully, bless (?:him|her), and, but, or, so"""
 )
 _CHATTER = rules(
     (rf"\b{_EMPHASIS} |(?<!not )\b(?:definitely|genuinely) ", ""),
@@ -25,6 +25,7 @@ _CHATTER = rules(
     (r",? I (?:think|believe|guess)$", " (thought to be)"),
     (rf"(?: {_CLOSING}|[\s,;:.-])+$", ""),
     (r" (?=[,;:)])", ""),
+    (r"(?<=[a-z]{3})\. \S+(?: \S+)?$", ""),
     # A span may have cut a pair of brackets or quotation marks in two.
     (r"^([^(]*)\)$", r"\1"),
     (r"\([^)]*$", r"\g<0>)"),
@@ -40,12 +41,14 @@ _PLAINER = rules(
     (r"^does (\w+)", lambda found: third_person(found[1]) if found[1] in PLAIN_VERBS else found[0]),
     (r"^got (?!.* (?:when|in|on|at|last|ago|today|yesterday|through)\b)(?!\w+ed\b|to\b|him\b|her\b)", "has "),
     (r"^(?:is )?(?:waiting (?:for|on)|awaiting)\b", "awaiting"),
+    (r"^is (?=(?:ASD|ASC|ADHD|PDA|AuDHD)$)", "has "),
+    (rf"\ban? (?={TITLE} (?-i:[A-Z]))", ""),
     (r"^is so\b(?!.* (?:that|he|she)\b)", "is very"),
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^has (?:an? )?(?!not? |had |been |his |her |the )((?:\S+ ){0,2}\S+) diagnosis$", r"has a diagnosis of \1"),
     (r"^the family adopted (?:him|her)\b", "was adopted"),
     (r"^(?:the )?only thing (?:that |which )?(\w+s (?:him|her|them)\b.*?) is (.+)", r"\2 is the only thing that \1"),
-    (r"^(?:his|her|their|the) (?!(?:own|only|day|morning|night|same|one|other)\b)", ""),
+    (r"^(?:his|her|their|the) (?!(?:own|only|thing|\w+est|day|morning|night|same|one|other)\b)", ""),
 )
 
 
@@ -67,8 +70,8 @@ def word(span: Span, setting: Setting) -> str:
         return written_out(voice.with_pronouns(plain(text), child))
 
     text, earlier = tidied(span.quote), tidied(span.text[max(0, span.start - LOOK_BACK) : span.start])
-    if voice.without_subject(text, child) is None and not opens_with_verb(text) and fragments.can_be_cut_to_core(span):
-        text = tidied(span.core)
+    if voice.without_subject(text, child) is None and not opens_with_verb(text):
+        text = tidied(fragments.without_lead_in(span))
     topic = references.thing_in(setting.previous) if span.status == "ended" else ""
     if question := questions.plainly(tidied(setting.question.replace("? ", " and "))):
         text = answers.answered(text, question, lead_in=earlier, ended=span.status == "ended")
@@ -86,5 +89,8 @@ def word(span: Span, setting: Setting) -> str:
 def _predicate(text: str, span: Span, child: Person, *, earlier: str) -> str:
     if span.category in (Category.SCHOOL, Category.PROFESSIONAL):
         text = as_name(text, typed_in_lower_case=span.quote.islower())
-    introduction = people.introduced(text, earlier=earlier) if span.category is Category.PROFESSIONAL else ""
-    return introduction or voice.without_subject(text, child) or fragments.completed(text, span)
+    if span.category in (Category.PROFESSIONAL, Category.PROVISION):
+        role_from = earlier if span.category is Category.PROFESSIONAL else ""
+        if introduction := people.introduced(text, earlier=role_from):
+            return introduction
+    return voice.without_subject(text, child) or fragments.completed(references.without_speaker(text), span)

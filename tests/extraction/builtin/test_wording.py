@@ -17,12 +17,12 @@ from memories.vocabulary import Category
 CHILD = Person(uuid4(), "Alfie Marsh", "he")
 
 
-def span(marked, category="behaviour", *, status="current", opener="", core=""):
+def span(marked, category="behaviour", *, status="current", opener="", lead_in=0):
     """The part of `marked` in square brackets, or else all of it."""
     text = marked.replace("[", "").replace("]", "")
     start, end = (marked.index("["), marked.index("]") - 1) if "[" in marked else (0, len(text))
     openers = dict.fromkeys(OPENERS, 0.0) | {opener: 1.0}
-    return Span(text, start, end, Category(category), status, probability=0.99, openers=openers, core=core)
+    return Span(text, start, end, Category(category), status, probability=0.99, openers=openers, lead_in=lead_in)
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,12 @@ def test_a_statement_is_put_in_the_third_person_and_keeps_its_meaning(said, fact
         ("his epilepsy", "diagnosis", "Has", "Has epilepsy"),
         ("yr 4", "school", "Attends", "In Year 4"),
         ("at brackenlea primary", "school", "In", "Attends Brackenlea Primary"),
+        ("balloons, he is terrified", "preference", "Loves", "Balloons, he is terrified"),
         ("the fire bell makes him scream", "preference", "Calmed by", "Fire bell makes him scream"),
     ],
 )
 def test_only_a_bare_phrase_is_given_a_verb(said, category, opener, fact):
-    assert word(span(said, category, opener=opener, core=said), Setting(CHILD)) == fact
+    assert word(span(said, category, opener=opener), Setting(CHILD)) == fact
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_only_a_bare_phrase_is_given_a_verb(said, category, opener, fact):
     ],
 )
 def test_words_are_cut_away_only_if_the_fact_stays_true(said, fact):
-    assert word(span(said, "provision", opener="Takes", core="melatonin"), Setting(CHILD)) == fact
+    assert word(span(said, "provision", opener="Takes", lead_in=said.index("melatonin")), Setting(CHILD)) == fact
 
 
 @pytest.mark.parametrize(
