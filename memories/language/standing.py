@@ -84,8 +84,8 @@ def standing_of(
         return Standing(fact)
     if claimed == "ended" and not _GOES_ON.search(fact):
         # The wording does not say so, and so the parent's words must say it plainly.
-        shown = cues.is_ended(plain(quote.text), category) or cues.NEGATED.search(around)
-        return Standing(_worded_as_ended(fact) if shown else fact, ended=True, unsure=hearsay or not shown)
+        is_plain = cues.is_ended(plain(quote.text), category) or cues.NEGATED.search(around)
+        return Standing(_worded_as_ended(fact) if is_plain else fact, ended=True, unsure=hearsay or not is_plain)
     why = "recommended" if advised else "" if cues.ON_PAPER.search(fact) else _why_not_yet(quote, category, heading)
     if why or (claimed == "pending" and not _HAS_BEGUN.match(fact)):
         return Standing(_worded_as_pending(fact, category, why), pending=True)
