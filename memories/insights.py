@@ -66,7 +66,7 @@ def insights_for(child: Child, *, now: datetime) -> list[Insight]:
 def _support_gaps(support: dict[Memory, Reading]) -> Iterator[Insight]:
     given = {memory: read for memory, read in support.items() if not read.on_paper and not read.pending}
     for promise, promised in support.items():
-        if not (promised.on_paper and promised.holds and (subject := _kinds_of_support(promise, promised))):
+        if not (_is_promise(promise, promised) and (subject := _kinds_of_support(promise, promised))):
             continue
         # Only the latest word on that support counts, and not what was so before a plan that came long after.
         latest = next((memory for memory, read in given.items() if _kinds_of_support(memory, read) == subject), None)
@@ -75,6 +75,11 @@ def _support_gaps(support: dict[Memory, Reading]) -> Iterator[Insight]:
         if given[latest].ended or _is_less(latest.fact, given[latest], than=promise.fact, promised=promised):
             text = f"The support given seems to be less than the plan says. {_sentences(promise, latest)}"
             yield Insight(Kind.SUPPORT_GAP, text, [promise.pk, latest.pk])
+
+
+def _is_promise(memory: Memory, read: Reading) -> bool:
+    # "Will receive" is how a plan words what is due now.
+    return read.on_paper and (read.holds or memory.fact.startswith(("Will receive", "Will have")))
 
 
 def _kinds_of_support(memory: Memory, read: Reading) -> frozenset[str]:

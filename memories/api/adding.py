@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from memories import store
 from memories.api.base import Endpoint, Flag, Label, Moment, Text
-from memories.api.documents import AddedDocumentOutput, accepted, faults_in
+from memories.api.documents import AddedDocumentOutput, accepted, taking_in
 from memories.api.memories import MemoryInput
 from memories.api.outputs import MemoryOutput
 from memories.documents.adding import add_note
@@ -46,7 +46,7 @@ class AddMemory(Endpoint):
         child = self.owner.children.get(pk=fields.pop("child_id"))
         if fields.pop("extract"):
             fields.pop("category", None)
-            with faults_in("text"):
+            with taking_in(fields["text"]):
                 return accepted(*add_note(child, **fields, now=self.now))
         memory, is_new = store.add(child, **fields, by=self.owner, now=self.now)
         return Response(MemoryOutput(memory).data, status=201 if is_new else 200)

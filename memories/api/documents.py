@@ -1,10 +1,9 @@
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema
@@ -24,10 +23,11 @@ from memories.api.errors import TooLarge, Unavailable
 from memories.api.parsers import BoundedJSONParser
 from memories.documents import files
 from memories.documents.adding import add_document
-from memories.documents.blocks import MAX_BYTES, MAX_CHARACTERS, Content, UnreadableError
+from memories.documents.blocks import MAX_BYTES, MAX_CHARACTERS, UnreadableError
 from memories.documents.details import EARLIEST
 
 MAX_TITLE_LENGTH = 200
+SHORT_TEXT = 20_000  # characters, which are cut up in a few hundredths of a second
 
 
 class DocumentOutput(serializers.ModelSerializer):
@@ -107,13 +107,18 @@ def accepted(document: Document, is_new: bool) -> Response:
 
 
 @contextmanager
-def faults_in(field: str) -> Iterator[None]:
+def taking_in(text: str | None) -> Iterator[None]:
+    """Around adding a text or, with None, a file: waits for a turn if it is a long job, and words the faults."""
+    is_long = text is None or len(text) > SHORT_TEXT
+    if is_long and not connection.in_atomic_block:
+        connection.close()  # Waiting and parsing must not hold a connection.
     try:
-        yield
+        with files.reading_slot() if is_long else nullcontext():
+            yield
     except UnreadableError as error:
-        raise BadValueError(field, str(error)) from None
+        raise BadValueError("file" if text is None else "text", str(error)) from None
     except files.BusyError:
-        raise Unavailable("Many files are being opened just now. Try again in a moment.") from None
+        raise Unavailable("Many documents are being opened just now. Try again in a moment.") from None
 
 
 class DocumentList(ListModelMixin, Endpoint):
@@ -141,16 +146,11 @@ class DocumentList(ListModelMixin, Endpoint):
         is_paste = "file" not in request.data and ("text" in request.data or "multipart" not in request.content_type)
         fields = self.body(NewDocument if is_paste else NewUpload)
         child.check_remembered()
-        title = fields.pop("title", "") or ("" if is_paste else PurePosixPath(fields["file"].name).stem)
-        with faults_in("text" if is_paste else "file"):
-            content = fields.pop("text") if is_paste else _opened(fields.pop("file"))
-            return accepted(*add_document(child, content, title=title[:MAX_TITLE_LENGTH], **fields, now=self.now))
-
-
-def _opened(upload: UploadedFile) -> Content:
-    if not connection.in_atomic_block:
-        connection.close()  # A slow file must not hold a connection.
-    return files.read_file(upload, name=upload.name or "")
+        text, file = fields.pop("text", None), fields.pop("file", None)
+        title = fields.pop("title", "") or (PurePosixPath(file.name).stem[:MAX_TITLE_LENGTH] if file else "")
+        with taking_in(text):
+            content = text if is_paste else files.read_file(file, name=file.name)
+            return accepted(*add_document(child, content, title=title, **fields, now=self.now))
 
 
 class DocumentDetail(Endpoint):

@@ -14,17 +14,19 @@ from memories.vocabulary import ContentType
 OPENING, CLOSING = 60, 15  # lines
 EARLIEST = date(1970, 1, 1)
 
-# What may stand before a document's own date, the most telling first. Nothing else may: most dates in a report are not its own.
+# What may stand before a document's own date, the most telling first. Most dates in a report are not its own.
 _DATE_LEADS = tuple(
     re.compile(rf"(?:{lead})(?: on)?", re.I)
     for lead in (
         r"date (?:of )?(?:this |latest )?amend\w+(?: final)?(?: ehc)?(?: plan)?|(?:plan )?amended",
-        r"date (?:of )?(?:this |the )?(?:final |draft |proposed )?(?:ehcp?|(?:ehc )?plan|idp|csp|statement|report|letter|issue|issued|meeting)"
-        r"(?: issued| written)?|(?:report|letter|issue|meeting|plan) date|(?:date )?typed|(?:date )?(?:written|issued)"
-        r"|(?:this )?(?:(?:amended|final|draft|ehcp?) )*(?:ehcp|plan|report|letter)(?: (?:is|was))? (?:dated|issued|written|finalised)"
-        r"|(?:[\w ]{0,40} )?(?:meeting|review|minutes)(?<!last meeting)(?<!last review)(?<!previous meeting) held",
-        r"dated?|(?:\w+day)?",
-        r"(?:date of )?(?:clinic|assessment|appointment|visit|review meeting|annual review)(?: date)?|date seen|seen"
+        r"date (?:of )?(?:this |the )?(?:final |draft |proposed )?"
+        r"(?:ehcp?|(?:ehc )?plan|idp|csp|statement|report|letter|issue|meeting)(?: issued| written)?"
+        r"|(?:report|letter|issue|meeting|plan) date|(?:date )?(?:typed|written|issued)"
+        r"|(?:this )?(?:(?:amended|final|draft|ehcp?) )*(?:ehcp|plan|report|letter)(?: is| was)?"
+        r" (?:dated|issued|written|finalised)"
+        r"|(?!.*(?:last|previous))(?:[\w ]{0,40} )?(?:meeting|review|minutes) held",
+        r"dated?|",
+        r"(?:date of )?(?:clinic|assessment|appointment|visit|review meeting|annual review)(?: date)?|(?:date )?seen"
         r"|(?:[\w' -]{0,60} )?(?:report|minutes|letter)|i (?:saw|reviewed|assessed) [\w' -]{2,60}",
     )
 )
@@ -32,24 +34,26 @@ _OTHER_NUMERIC = re.compile(r"\b(?:(\d\d?)[.-](\d\d?)[.-](\d{4}|\d\d)|(\d{4})-(\
 _SHORT_MONTH = re.compile(r"\b(\d\d?)-([A-Za-z]{3})-(\d{4})\b")
 
 _KINDS = (
-    (ContentType.MEETING, any_of(r"minutes(?<!\d minutes), meeting (?:notes|record|held), (?:notes|record) of (?:\w+ ){0,3}meeting, ^present")),
-    (ContentType.LETTER, any_of(r"^dear, letter")),
-    (ContentType.REFERENCE, any_of(r"guide, guidance, leaflet, fact ?sheet, information (?:sheet|for), policy, handbook, passport, one.page profile$")),
-    (ContentType.REPORT, any_of(r"report, advice, assessment(?<!needs assessment)")),
-    (ContentType.PLAN, any_of(r"plan, ehcp?, idp, csp, iep, statement of, ^section [a-k]")),
-    (ContentType.MEETING, any_of(r"meeting, annual review")),
-)  # fmt: skip
+    (ContentType.MEETING, any_of(r"(?<!\d )minutes, meeting (?:notes|record|held), of (?:\S+ ){0,3}meeting$")),
+    (ContentType.LETTER, any_of("^dear, letter")),
+    (ContentType.REFERENCE, any_of("guide, guidance, leaflet, fact ?sheet, information sheet, policy, handbook")),
+    (ContentType.REPORT, any_of("report, advice, (?<!needs )assessment")),
+    (ContentType.PLAN, any_of("plan, ehcp?, idp, csp, iep, statement of, ^section [a-k]")),
+    (ContentType.MEETING, any_of("meeting, annual review, ^present")),
+)
 
 # A name is told from "Attendance" or "Homework" by doing what only a child does.
 _SUBJECT = re.compile(
-    r"(?<![\w'-])(?P<title>(?:Dr|Mrs?|Ms|Miss|brother|sister|cousin|friend|mother|father),? )?(?P<name>[A-ZÀ-Þ][a-zà-ÿ]+)(?: [A-Z][\w'-]+)? "
-    r"(?:(?:has|was) (?:a diagnosis|(?:been )?diagnosed|born|autism|ADHD|dyslexia|epilepsy|an EHC)|is (?:an? \d|(?:in|a) Year|autistic)"
+    r"(?<![\w'-])(?P<title>(?:Dr|Mrs?|Ms|Miss|brother|sister|cousin|friend|mother|father),? )?"
+    r"(?P<name>[A-ZÀ-Þ][a-zà-ÿ]+)(?: [A-Z][\w'-]+)? "
+    r"(?:(?:has|was) (?:a diagnosis|(?:been )?diagnosed|born|autism|ADHD|dyslexia|epilepsy|an EHC)"
+    r"|is (?:an? \d+|(?:in|a) Year|autistic)"
     r"|(?:currently )?(?:attends|loves|likes|enjoys|hates|dislikes|finds|struggles|wears|will receive))\b"
 )
 _NOT_A_CHILD = frozenset(
-    words("he she they it who also and child pupil student patient person mum dad mother father parent school class everyone "
-          "nobody son daughter still now often really currently staff family teacher panel council authority")
-)  # fmt: skip
+    words("""he she they it who also and child pupil student patient person mum dad mother father parent school class
+    everyone nobody son daughter still now often really currently staff family teacher panel council authority the""")
+)
 
 
 def date_of(lines: Sequence[Line], *, title: str, today: date) -> date | None:

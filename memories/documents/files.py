@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -34,12 +36,16 @@ def read_file(file: IO[bytes], *, name: str) -> Content:
     if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise UnreadableError(TOO_LARGE)
     reader = _reader_for(data, PurePosixPath(name).suffix.lower())
-    if reader == "plain":
-        return plain.read(data)
+    return plain.read(data) if reader == "plain" else _read_apart(reader, data)
+
+
+@contextmanager
+def reading_slot() -> Iterator[None]:
+    """Held while a file or a long text is opened and cut up, so that only a few are at once."""
     if not READERS.acquire(timeout=SECONDS_TO_WAIT):
         raise BusyError
     try:
-        return _read_apart(reader, data)
+        yield
     finally:
         READERS.release()
 

@@ -16,9 +16,9 @@ _SIGN_OFF = re.compile(r"(?:yours (?:sincerely|faithfully)|(?:with )?(?:kind|bes
 _NAME = r"(?:(?:Dr|Mrs?|Ms|Miss|Mx|Prof\w*)\.? )?(?:[A-Z][\w'.-]* ){0,2}[A-Z][\w'-]+"
 _SIGNATURE = re.compile(rf"{_NAME}(?:, | - )(?P<post>[A-Z][\w ()&/-]+)")
 _SAYS_SOMETHING = any_of(
-    r"^dear, ^(?:dr|mrs?|ms|miss|s?he|they|his|her), ^(?:is|was|has|can\w*|does|gets|finds|\w+s (?:with|when|out|off)), "
-    r"^(?!what|how|who|things)(?:[\w']+ ){0,3}(?:is|was|has|can\w*|will|does|had|gets|finds|takes|attends|uses|wears|\w+ed (?:at|on|in|to)"
-    r"|(?:loves|hates|likes|enjoys|dislikes|needs|struggles)(?= (?!and)))"
+    r"^(?:dear|dr|mrs?|ms|miss|s?he|they|his|her), ^\w+s (?:with|when|out|off), "
+    r"^(?!what|how|who|things)(?:[\w']+ ){0,3}(?:is|was|has|can\w*|will|does|had|gets|finds|takes|attends|uses|wears"
+    r"|\w+ed (?:at|on|in|to)|(?:loves|hates|likes|enjoys|dislikes|needs|struggles)(?= (?!and)))"
 )
 _SCHOOL = re.compile(r"^Ysgol |\w (?:School|Academy|College|Nursery|Primary)$|^(?:Year|Y|P|S) ?\d\d?$")
 _NAMED_THINGS = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES})

@@ -90,7 +90,7 @@ CLERICAL_FIELD = _either(r"(?!.*(?:plan|ehc|idp|csp|review|diagnos|start|admi))(
 FIELD = _either(
     *(pattern.pattern for pattern in (CHILDS_NAME, SCHOOL, YEAR_GROUP)),
     r"type of (?:school|setting)|attendance|surname|gender|venue|(?:home )?address|parent or carer|nhs n\w+|d\.?o\.?b",
-    r"date(?: of [\w ]{3,24}| issued)?|[\w ]{3,16} date|send?co|alnco|gp|class teacher|therapist",
+    r"date(?: of [\w ]{3,24}| issued)?|[\w ]{3,16} date|send?co|alnco|gp|allergies|class teacher|therapist",
     r"(?:sen )?case ?(?:officer|worker)|organisation responsible|communication requirements|primary need",
 )
 BLANK = _either(

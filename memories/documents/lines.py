@@ -14,12 +14,15 @@ from memories.language.words import plain, term_set
 
 LONGEST_LABEL = 60  # characters
 MOST_COLUMNS = 8
+BOXES = frozenset("☐☒☑")
 
 _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")
 _MEASURE = re.compile(
     r"\d|ly\b|\b(?:once|twice|every|each|all|as|when|per|throughout|ongoing|\w*days?|week|term)\b", re.I
 )
+_ENDLESS_WORD = re.compile(r"\S{200}")  # normalising a run of accents takes quadratic time
+_LIGATURES = {ord(ligature): unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _UNTICKED_BEFORE = re.compile(r"☐[^☐☒☑]*")
 _UP_TO_A_BOX = re.compile(r"(?<=[☐☒☑:])")
 
@@ -56,7 +59,7 @@ def lines_of(blocks: list[Block]) -> list[Line]:
         for number, block in enumerate(run):
             if width == 1:
                 lines.append(_paragraph(block.text, block.page, block.emphasised))
-                header = header if len(block.text) <= LONGEST_LABEL else []  # a subheading does not end its table
+                header = header if _is_subheading(block.text) else []
             elif _is_header(block, is_first=number == 0 and len(header) != width):
                 header = block.cells
             elif len(header) == width and not (width % 2 == 0 and labels.FIELD.fullmatch(block.cells[0])):
@@ -67,7 +70,8 @@ def lines_of(blocks: list[Block]) -> list[Line]:
 
 
 def _tidied(cell: str) -> str:
-    cell = _INVISIBLE.sub("", plain(unicodedata.normalize("NFKC", cell.replace("½", ".5"))))
+    cell = _ENDLESS_WORD.sub(r"\g<0> ", _INVISIBLE.sub("", cell))
+    cell = plain(unicodedata.normalize("NFC", cell)).translate(_LIGATURES)
     lines = (
         _ticked(" ".join(line.replace(":\t", "\t").replace("\t", ": ", 1).replace("\t", ", ").split()))
         for line in cell.split("\n")
@@ -77,9 +81,9 @@ def _tidied(cell: str) -> str:
 
 def _ticked(line: str) -> str:
     """Without the options whose boxes are empty, whichever side of its option a box stands."""
-    if len(line) < 2 or not {"☐", "☒", "☑"}.intersection(line):
+    if len(line) < 2 or not BOXES.intersection(line):
         return line
-    if line[-1] in "☐☒☑":
+    if line[-1] in BOXES:
         line = "".join(part for part in _UP_TO_A_BOX.split(line) if not part.endswith("☐"))
     return " ".join(re.sub("[☒☑]", " ", _UNTICKED_BEFORE.sub("", line)).split())
 
@@ -144,9 +148,15 @@ def _paragraph(text: str, page: int | None, emphasised: bool = False) -> Line:
     return Line(text, Kind.FIELD if is_field else Kind.PARAGRAPH, page, emphasised)
 
 
+def _is_subheading(text: str) -> bool:
+    """Whether the rows after this line may still belong to the table before it."""
+    is_wider = labels.SECTION.match(text) or labels.is_usual_heading(text)
+    return len(text) <= LONGEST_LABEL and not text.endswith(".") and not is_wider
+
+
 def _is_header(row: Block, *, is_first: bool) -> bool:
     names = [cell.replace("\n", " ").removesuffix(":") for cell in row.cells if cell]
-    if len(names) < 2 or any(len(name) > LONGEST_LABEL or name.endswith(".") for name in names):
+    if len(names) < 2 or any(len(name) > LONGEST_LABEL or name.endswith((".", *BOXES)) for name in names):
         return False
     known = sum(bool(labels.COLUMN.fullmatch(name)) for name in names)
     if known == len(names) or not is_first:
@@ -191,6 +201,6 @@ def _fields(row: Block) -> Iterator[Line]:
 
 def _ticked_cells(cells: list[str]) -> list[str]:
     """As `_ticked`, for boxes that have cells of their own."""
-    if not {"☐", "☒", "☑"}.intersection(cells):
+    if not BOXES.intersection(cells):
         return cells
     return [text] if (text := _ticked(" ".join(cells))) else []

@@ -23,8 +23,8 @@ _DRAFT_TITLE = re.compile(
     r"(?:draft|proposed)(?: [\w,& ]{0,50}(?:plan|ehcp|idp)\b.{0,40})?|.{0,50}(?:plan|ehcp)\W+draft\W?", re.I
 )
 _RELATIVE = any_of(
-    r"(?:grand)?(?:mother|father|parent)s?, mum, dad, [mp]aternal, (?:brother|sister|sibling|twin|cousin|aunt|uncle)s?, "
-    r"famil\w+, relatives?, apolog\w+"
+    r"(?:grand)?(?:mother|father|parent)s?, mum, dad, [mp]aternal, "
+    r"(?:brother|sister|sibling|twin|cousin|aunt|uncle)s?, famil\w+, relatives?, apolog\w+"
 )
 # A letterhead, an addressee or a greeting: capitalised words, and no sentence.
 _WORD = r"(?:[A-Z][\w'&.-]*|and|of|for|registration|&|/)"

@@ -143,6 +143,9 @@ class _Flow:
     def _rows(self, grid: Grid, words: list[Word], inner: list[Grid], page: int) -> Iterator[Block]:
         for row in grid.rows:
             cells = [self._cell(box, words, inner, page) if box else [] for box in row]
+            # A nested table that touches its cell's edge is found twice: inside the cell, and as more rows.
+            boxes = list(filter(None, row))
+            words = [word for word in words if not any(box.holds(word.box) for box in boxes)]
             inside = [block for cell in cells for block in cell]
             if row[0] and not any(row[1:]):
                 yield from inside

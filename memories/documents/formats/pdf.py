@@ -16,7 +16,7 @@ from memories.documents.blocks import Block, Content, UnreadableError, check_pag
 from memories.documents.formats.layout import Box, Grid, Sheet, Word, blocks_of, lines_of
 
 MARGIN = 0.1  # of a page's height, at the top and at the bottom
-THICKEST_RULE = 4  # points
+THICKEST_RULE, LARGEST_TYPE = 4, 40  # points
 MOST_WORDS_ON_A_SCAN = 12  # a scanner's stamp, or a header
 
 # "Print to PDF" gives Calibri's ligatures these letters.
@@ -61,9 +61,10 @@ def _sheet(page: Page) -> Sheet:
 
 
 def _is_content(thing: dict[str, Any]) -> bool:
-    """Leaves out a slanting watermark, and shading, whose edges would be taken for a table's rules."""
+    """Leaves out a watermark, which slants or is huge, and shading, whose edges would be taken for a table's rules."""
     if thing["object_type"] == "char":
-        return thing["upright"] and abs(thing["matrix"][1]) <= abs(thing["matrix"][0]) / 5
+        is_level = thing["upright"] and abs(thing["matrix"][1]) <= abs(thing["matrix"][0]) / 5
+        return is_level and thing["size"] <= LARGEST_TYPE
     return thing["object_type"] != "rect" or thing["stroke"] or min(thing["width"], thing["height"]) <= THICKEST_RULE
 
 

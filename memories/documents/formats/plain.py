@@ -1,6 +1,7 @@
 """Text, typed, pasted or saved. Tabs or bars divide the cells of a row."""
 
 import re
+from itertools import pairwise
 
 from charset_normalizer import from_bytes
 
@@ -58,7 +59,7 @@ def _wrapped_at(lines: list[str]) -> int | None:
     prose = [line.strip() for line in lines if "\t" not in line.strip() and not line.startswith("|")]
     broken = sorted(
         len(line)
-        for line, after in zip(prose, prose[1:], strict=False)
+        for line, after in pairwise(prose)
         if len(line) in WRAPPED_BETWEEN and after[:1].islower() and not MARKER.match(after) and line[-1] not in ".?!:"
     )
     overlong = sum(len(line) >= WRAPPED_BETWEEN.stop for line in prose)
