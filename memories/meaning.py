@@ -1,7 +1,7 @@
 """Texts as vectors, so that memories can be ranked for a question.
 
 A text is the sum of its words' vectors, which takes microseconds where a transformer takes milliseconds. The table is
-made by `python -m tools.meaning`. Each memory stores its vector, so a new table needs a migration that packs them again.
+made by `python -m tools.meaning`. Each memory stores its vector, so a new table needs a migration to pack them again.
 """
 
 from collections.abc import Sequence

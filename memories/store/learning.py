@@ -34,6 +34,8 @@ class Lesson:
 def remember(lesson: Lesson, *, now: datetime) -> None:
     """Store a window's facts and mark it read, together. Nothing is written if the ground has moved meanwhile."""
     unread = [message for message in lesson.messages if message.reading == Reading.UNREAD]
+    if siblings := {finding.sibling_id for finding in lesson.findings if finding.sibling_id}:
+        Child.objects.lock_all({unread[0].child_id, *siblings})
     ledger = Ledger(unread[0].child_id, by=None, now=now)
     if not ledger.child.is_remembered or len(execute(MARK_READ, [message.pk for message in unread])) != len(unread):
         transaction.set_rollback(True)
@@ -125,6 +127,8 @@ def check_writable(text: str, *, field: str) -> None:
 def reconcile(ledger: Ledger, finding: Finding, origin: Message | None) -> tuple[Memory, bool]:
     """Confirm the memory that says the same, or add one; either way, retire what it contradicts."""
     same, rivals = ledger.compare(finding)
+    if same is None and (outdated := ledger.since_replaced(finding)):
+        return ledger.refresh(outdated, said_at=finding.said_at, origin=origin), False
     if same is None:
         return ledger.enter(finding, rivals=rivals, origin=origin, **_inherited_from(origin)), True
     ledger.refresh(same, said_at=finding.said_at, origin=origin)

@@ -59,6 +59,10 @@ class Ledger:
         later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
         return same, [row for row in rivals + _compare(finding, later)[1] if row not in (same, twin)]
 
+    def since_replaced(self, finding: Finding) -> Memory | None:
+        """A memory that says this, in whatever words, and was replaced or ended after this was said."""
+        return _compare(finding, [row for row in self.rows if _outlasted(row, finding.said_at)])[0]
+
     def enter(
         self,
         finding: Finding,
@@ -73,7 +77,7 @@ class Ledger:
         Its step on the timeline is at the date in the fact, or else `since`, or else when it was said.
         """
         row = self.with_wording(finding.fact)
-        if row and row.state == State.SUPERSEDED and row.superseded_at and row.superseded_at > finding.said_at:
+        if row and _outlasted(row, finding.said_at):
             return self.refresh(row, said_at=finding.said_at, origin=origin)
 
         kind = Kind.RETURNED if row else Kind.LEARNED
@@ -154,6 +158,11 @@ def _memories_of(child_id: UUID) -> QuerySet[Memory]:
 
 def is_alike(fact: str, other: str) -> bool:
     return policy.normalise(fact) == policy.normalise(other) or reconciling.resembles(fact, other)
+
+
+def _outlasted(row: Memory, moment: datetime) -> bool:
+    """Whether it has been superseded, but only since then."""
+    return row.state == State.SUPERSEDED and row.superseded_at is not None and row.superseded_at > moment
 
 
 def _is_newer(row: Memory, *, than: Memory) -> bool:

@@ -32,7 +32,7 @@ def main() -> None:
     askings = scene.askings(children=options.children, size=MEMORIES)
     chats = scene.chats(children=ROUND + INGESTS, turns=1, size=MEMORIES)
     (paced,) = scene.chats(children=1, turns=PACED_TURNS, size=MEMORIES)
-    crowded = scene.askings(children=len(scene.questions) // 2, size=MANY_MEMORIES, each=4)
+    crowded = scene.askings(children=2 * len(scene.questions) // 7, size=MANY_MEMORIES, each=7)
 
     with stage(durable=not options.no_flush) as here:
         fill(here, [asking.child for asking in askings] + [child for child, _ in (*chats, paced)])

@@ -1,4 +1,4 @@
-"""The invented children, questions and turns that both systems get. The word vectors were trained on no question here."""
+"""The invented children, questions and turns that both systems get. Nothing was trained or tuned on the questions."""
 
 import random
 from collections.abc import Sequence
