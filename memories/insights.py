@@ -19,11 +19,11 @@ from memories.vocabulary import Category, MemoryType, Status
 
 TIME_TO_ACT_ON_ADVICE = timedelta(days=90)
 MOST_ADVICE_LISTED = 5
+ROUNDING = 0.95  # the same support, counted by the week and by the term, never comes out quite equal
 
 _PROPER_NAME = re.compile(r"(?<=\s)[A-ZÀ-Þ][\w'’.-]*(?: (?:(?:of|the|and|y) )?[A-ZÀ-Þ][\w'’.-]*)*")
-_PER = re.compile(
-    r"\b(?:an?|per|each|every) (day|week|fortnight|month|term|year)|\b(dai|week|fortnight|month|term)ly", re.I
-)
+_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 28, "term": 120, "year": 365}
+_PER = re.compile(rf"\b(?:an?|per) ({'|'.join(_DAYS_IN)})\b", re.I)
 
 
 class Kind(StrEnum):
@@ -72,7 +72,7 @@ def _support_gaps(support: dict[Memory, Reading]) -> Iterator[Insight]:
         latest = next((memory for memory, read in given.items() if _kinds_of_support(memory, read) == subject), None)
         if latest is None or (latest.stale_at and latest.stale_at < promise.confirmed_at):
             continue
-        if given[latest].ended or _is_less(latest.fact, given[latest], than=promise.fact, promised=promised):
+        if given[latest].ended or _is_less(given[latest], promised, facts=(latest.fact, promise.fact)):
             text = f"The support given seems to be less than the plan says. {_sentences(promise, latest)}"
             yield Insight(Kind.SUPPORT_GAP, text, [promise.pk, latest.pk])
 
@@ -90,17 +90,19 @@ def _kinds_of_support(memory: Memory, read: Reading) -> frozenset[str]:
     return frozenset({"one_to_one"} if is_help or read.gist == {"one_to_one"} else ())
 
 
-def _is_less(fact: str, given: Reading, *, than: str, promised: Reading) -> bool:
-    """Five hours a day is not less than twenty a week: lengths are compared only over the same period."""
-    periods = [
-        {(found[1] or found[2]).lower().replace("dai", "day") for found in _PER.finditer(text)} for text in (fact, than)
-    ]
+def _is_less(given: Reading, promised: Reading, *, facts: tuple[str, str]) -> bool:
+    """By time a week if both give a length, and otherwise by how often."""
     lengths, gaps = (_minutes(given), _minutes(promised)), (_amount(given, "frequency"), _amount(promised, "frequency"))
-    if lengths[0] is not None and lengths[1] is not None:
-        if gaps[0] and gaps[1]:
-            return lengths[0] / gaps[0] < lengths[1] / gaps[1]
-        return (periods[0] or {"week"}) == (periods[1] or {"week"}) and not any(gaps) and lengths[0] < lengths[1]
-    return bool(gaps[0] and gaps[1] and gaps[0] > gaps[1])
+    if lengths[0] is None or lengths[1] is None:
+        return bool(gaps[0] and gaps[1] and gaps[0] > gaps[1])
+    return lengths[0] / _days_between(gaps[0], facts[0]) < lengths[1] / _days_between(gaps[1], facts[1]) * ROUNDING
+
+
+def _days_between(gap: float | None, fact: str) -> float:
+    """Hours with no period are hours a week, and a school's "daily" is five times a week."""
+    per = _PER.search(fact)
+    days = gap or _DAYS_IN[per[1].lower() if per else "week"]
+    return days * 7 / 5 if days <= 1 else days
 
 
 def _minutes(read: Reading) -> float | None:

@@ -46,11 +46,16 @@ class Document(Record):
     digest = models.CharField(max_length=64, help_text="Of the text, so that adding it twice adds nothing.")
     tags = models.JSONField(default=list, blank=True, help_text="Given to each memory learned from it.")
     source = models.CharField(max_length=100, blank=True, help_text="Given to each memory learned from it.")
-    names_another_child = models.BooleanField(default=False, help_text="Its facts then wait for the parent.")
+    other_name = models.CharField(max_length=100, blank=True, help_text="Whom it is about, if not the child.")
     scanned_pages = models.JSONField(default=list, blank=True, help_text="Pages that are pictures, and so unread.")
 
     class Meta:
         constraints = (models.UniqueConstraint(name="document_once_per_child", fields=("child", "digest")),)
+
+    @property
+    def names_another_child(self) -> bool:
+        """Its facts then wait for the parent, who knows whether Edward is their Teddy."""
+        return bool(self.other_name)
 
 
 Thread = Conversation | Document

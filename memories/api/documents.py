@@ -33,6 +33,7 @@ SHORT_TEXT = 20_000  # characters, which are cut up in a few hundredths of a sec
 class DocumentOutput(serializers.ModelSerializer):
     child_id = serializers.UUIDField()
     tags = serializers.ListField(child=serializers.CharField())
+    names_another_child = serializers.BooleanField(help_text="If so, its facts wait for the parent.")
     scanned_pages = serializers.ListField(child=serializers.IntegerField(), help_text="Pictures, which were not read.")
     passages = serializers.IntegerField(help_text="How many there are to read in all.")
     unread = serializers.IntegerField(help_text="Passages that extraction has not finished.")

@@ -46,7 +46,7 @@ def add_document(
         title=title or "Document",
         dated=dated,
         content_type=details.content_type_of(lines, title=title),
-        names_another_child=details.names_another_child(lines, child=child.name),
+        other_name=details.other_name(lines, child=child.name),
         scanned_pages=list(content.scanned_pages),
     )
 
@@ -72,7 +72,7 @@ def add_note(
         title="Note",
         dated=local_day(said_at),
         content_type=details.content_type_of(lines, title="") if len(lines) > 1 else ContentType.NOTE,
-        names_another_child=details.names_another_child(lines, child=child.name),
+        other_name=details.other_name(lines, child=child.name),
         tags=list(tags),
         source=source,
     )

@@ -96,17 +96,18 @@ def content_type_of(lines: Sequence[Line], *, title: str) -> ContentType:
     return ContentType.NOTE
 
 
-def names_another_child(lines: Sequence[Line], *, child: str) -> bool:
-    """Whether the document is about someone with another first name. A mention of a brother does not make it his."""
+def other_name(lines: Sequence[Line], *, child: str) -> str:
+    """Whom the document is about, if that is not the child's first name. Mentioning a brother does not make it his."""
     own = words(child)[:1]
     fields = [words(line.value) for line in lines[:OPENING] if _is_name_field(line)]
     if not own or any(own[0] in name for name in fields):
-        return False
+        return ""
     text = "\n".join(line.text for line in lines)
     mentions = Counter(words(text.replace("'s", "")))
     subjects = Counter(words(found["name"])[0] for found in _SUBJECT.finditer(text) if not found["title"])
     others = {*subjects, *(word for name in fields for word in name[:2])} - _NOT_A_CHILD - {*words(child)}
-    return any(mentions[name] > 2 * mentions[own[0]] for name in others)
+    name = max(sorted(others), key=lambda name: (subjects[name], mentions[name]), default="")
+    return name.title()[:100] if mentions[name] > 2 * mentions[own[0]] else ""
 
 
 def _is_name_field(line: Line) -> bool:
