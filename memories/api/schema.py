@@ -73,7 +73,7 @@ class AutoSchema(openapi.AutoSchema):
     def get_summary(self) -> str:
         return self._docstring().partition("\n")[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self._docstring().partition("\n")[2].strip()
 
     def get_tags(self) -> list[str]:

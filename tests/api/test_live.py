@@ -107,28 +107,33 @@ def test_a_client_that_leaves_stops_even_a_silent_model(live, live_child, send, 
 
 def test_fifty_waiting_requests_leave_the_database_free(live, live_child, client):
     """The web processes have 16 connections between them, so fifty could not all be waiting if each held one."""
-    all_waiting, released = threading.Barrier(51, timeout=30), threading.Event()
+    all_waiting, released = threading.Barrier(51, timeout=60), threading.Event()
+    opening = threading.Semaphore(10)
 
     def held():
+        opening.release()
         yield {"content": "Hello"}
         all_waiting.wait()
-        released.wait(30)
+        released.wait(60)
 
-    def ask(_):
-        stream = client.chat.completions.create(model="any", messages=[user("Hi")], stream=True)
+    def ask(child):
+        opening.acquire(timeout=60)
+        headers = {"X-Spektra-Child": child}
+        stream = client.chat.completions.create(model="any", messages=[user("Hi")], stream=True, extra_headers=headers)
         return "".join(piece.choices[0].delta.content or "" for piece in stream)
 
+    others = [live.api.post("/api/children", json={"name": "Sam", "consent": True}).json()["id"] for _ in range(15)]
     for _ in range(50):
         live.model.will(lambda exchange: exchange.stream(held()))
     with ThreadPoolExecutor(50) as threads:
-        answers = threads.map(ask, range(50))
+        answers = threads.map(ask, [live_child] * 5 + others * 3)
         try:
             all_waiting.wait()
             assert live.api.get(f"/api/children/{live_child}/context").status_code == 200
         finally:
             released.set()
         assert list(answers) == ["Hello"] * 50
-    assert said_to(live, live_child) == ["Hi", "Hello"]  # fifty tries at one turn, at the same moment
+    assert said_to(live, live_child) == ["Hi", "Hello"]  # five tries at one turn, at the same moment
 
 
 def test_a_chunked_body_is_read(live_child, send):

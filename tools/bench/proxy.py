@@ -44,6 +44,9 @@ class Caller:
             raise RuntimeError(f"{method} {path}: {response.status} {response.read()[:200]!r}")
         return response
 
+    def add_child(self) -> str:
+        return json.load(self.send("POST", "/api/children", {"name": "Alfie", "consent": True}))["id"]
+
     def time_get(self, path: str) -> float:
         started = time.perf_counter()
         self.send("GET", path).read()
@@ -67,7 +70,7 @@ class Caller:
 def measure(url: str, key: str, model: MockModel, *, rounds: int = 60) -> dict[str, float]:
     """Medians, in milliseconds. The site must extract with the built-in extractor, as the mock is scripted in order."""
     with closing(Caller(url, {"Authorization": f"Bearer {key}"})) as caller:
-        child = json.load(caller.send("POST", "/api/children", {"name": "Alfie", "consent": True}))["id"]
+        child = caller.add_child()
         for number in range(MEMORIES):
             caller.send("POST", "/api/memory/add", {"child_id": child, "text": f"Loves bus number {number}"}).read()
         caller.headers["X-Spektra-Child"] = child
@@ -101,32 +104,36 @@ def added_time(caller: Caller, model: MockModel, *, thinking: float, rounds: int
 def beside_slow_streams(caller: Caller, model: MockModel, *, path: str, rounds: int) -> dict[str, float]:
     """Another request's time alone, and while every stream is open and receiving five words a second."""
     all_open, finished = threading.Barrier(STREAMS + 1, timeout=60), threading.Event()
+    opening = threading.Semaphore(10)  # This measures streams that are open, not a burst of arrivals.
 
     def words() -> Iterator[dict[str, str]]:
+        opening.release()
         yield {"content": "Well"}
         all_open.wait()
         while not finished.wait(0.2):
             yield {"content": " and"}
 
-    def stream(number: int) -> None:
-        with closing(Caller(caller.url, caller.headers)) as other:
-            other.time_first_token(f"Slow question {number}?")
+    def stream(child: str) -> None:
+        opening.acquire(timeout=60)
+        with closing(Caller(caller.url, caller.headers | {"X-Spektra-Child": child})) as other:
+            other.time_first_token("What should I ask school for?")
 
     def typical() -> float:
         time.sleep(2)  # for the worker to catch up
         return statistics.median(caller.time_get(path) for _ in range(rounds))
 
+    children = [caller.add_child() for _ in range(STREAMS)]
     alone = typical()
-    for _ in range(STREAMS):
+    for _ in children:
         model.will(lambda exchange: exchange.stream(words()))
     with ThreadPoolExecutor(STREAMS) as threads:
-        streams = threads.map(stream, range(STREAMS))
+        streams = threads.map(stream, children)
         try:
             all_open.wait()
             beside = typical()
         finally:
             finished.set()
-        list(streams)
+            list(streams)  # raises whatever stopped one of them
     return {"context_ms_alone": alone, "context_ms_beside_50_streams": beside}
 
 
