@@ -24,6 +24,9 @@ _SOMEONE = rf"(?:(?:the|his|her|our|my) )?(?:{ROLE.pattern}|{BODY.pattern}|{PAPE
 _SUBJECT_BEFORE = re.compile(
     rf"(?:^|[.!?\n,;] *|\b(?:and|but|so|then) )({_SOMEONE}(?: (?:has|have|also|now))* )$", re.I
 )
+_MODAL_BEFORE = re.compile(
+    r"\b(\w+ (?:should|could|would|might|may) (?:(?!(?:and|but|so|that|because|s?he|say|like)\b)\w+ ){0,3})$", re.I
+)
 _NAMES_SOMETHING = re.compile(r"(?:at|in|on|under|with|to)\b(?! (?:the )?\w*days)", re.I)
 
 
@@ -36,6 +39,8 @@ def mended(spans: list[Span]) -> list[Span]:
             span = _widened(span, _CONDITION_BEFORE, floor)
         if opens_with_verb(span.quote):  # which would be read as being about the child
             span = _widened(span, _SUBJECT_BEFORE, floor)
+        if not re.match(r"s?he|his|her\b", span.quote, re.I):  # "school should consider [applying for extra time]"
+            span = _widened(span, _MODAL_BEFORE, floor)
         whole.append(span)
     return whole
 

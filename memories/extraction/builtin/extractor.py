@@ -7,6 +7,7 @@ from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.grammar import is_phrase
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.spelling import without_shouting
 from memories.extraction.builtin.tagger import Tagger
@@ -18,6 +19,7 @@ from memories.vocabulary import ContentType
 
 NEARBY = 60  # characters between two spans, within which an "it" in the second may mean the first
 ANSWER_LENGTH = 120  # characters, after which a message is no longer answering the question
+NEXT_ITEM = (", ", " and ", ", and ", " plus ")
 
 
 class BuiltinExtractor:
@@ -45,7 +47,7 @@ class BuiltinExtractor:
         def spans_about(person: Person, text: str) -> list[Span]:
             name, context = subjects.first_name(person), heading or question or asked
             tagged = self._tagger.tag(text, child=name, pronouns=person.pronouns, asked=context, before=before)
-            return mended(find_spans(tagged))
+            return [span for span in mended(find_spans(tagged)) if not subjects.is_of_someone_else(span, person)]
 
         child = subjects.with_likely_pronouns(window.child, text)
         own = spans_about(child, text)
@@ -61,10 +63,14 @@ class BuiltinExtractor:
 
 def _proposals(spans: list[Span], setting: Setting, typed: str, turn: int) -> Iterator[Proposal]:
     """`typed` is the turn's text as it stands, for the quotes."""
-    wording, previous_end = "", 0
-    for span in spans:
+    wording, last = "", None
+    for found in spans:
+        span, between = found, found.text[last.end : found.start] if last else None
         question = setting.question if span.start < ANSWER_LENGTH else ""
-        previous = wording if span.start - previous_end < NEARBY else ""
-        wording, previous_end = word(span, replace(setting, question=question, previous=previous)), span.end
+        previous = wording if between is not None and len(between) < NEARBY else ""
+        governing = lists.governing_words(previous) if between in NEXT_ITEM and is_phrase(span.quote) else ""
+        if last and governing:
+            span = replace(span, category=last.category, status=last.status)
+        wording, last = word(span, replace(setting, question=question, previous=previous, governing=governing)), span
         for fact, category in lists.split(wording, span.category) if wording else ():
             yield Proposal(fact, category, typed[span.start : span.end], confidence_in(fact, span), span.status, turn)

@@ -24,9 +24,20 @@ _LISTED = re.compile(
     r"(?P<verb>(?:(?:has been|was|is) )?diagnosed with|has (?:a )?diagnos[ie]s of|has|is|takes|is on|on) (?P<items>.+)",
     re.I,
 )
+_GOVERNING = re.compile(
+    r"(?:\w+ ){0,3}?(?:says|specifies|gives (?:him|her)|recommend(?:s|ed):?|suggested|asked for|applied for|awaiting)"
+    r"(?= (?!it|s?he|that|they))",
+    re.I,
+)
 _AND = re.compile(r",? (?:and|plus|as well as) (?:also )?|, ")
 _NAMED = {Category.DIAGNOSIS: lexicon.CONDITIONS.keys(), Category.PROVISION: lexicon.MEDICINES.keys()}
 _WITH_SOMEONE = re.compile(r"(?P<help>(?:has|gets|does|receives|attends) .+?),? (?:with|from|by) (?P<person>.+)", re.I)
+
+
+def governing_words(previous: str) -> str:
+    """The "IDP says" of "IDP says a scribe", which is true of the next item in the list too."""
+    found = _GOVERNING.match(previous)
+    return found[0] if found else ""
 
 
 def split(fact: str, category: Category) -> list[tuple[str, Category]]:

@@ -25,6 +25,7 @@ _NAMES_TOO = ("Jan", "Dec", "V", "R", "N", "W", "U")
 _ABBREVIATIONS = rules(
     (rf"\b(?:y|yr|year) ?(?=(?:[1-9]|1[0-4])\b(?![:.]\d))|(?<=\bin )(?:yr|year) (?={NUMBER}\b)", "Year "),
     (r"\bp(?=[1-7]\b)", "P"),
+    (r"(?<=fragile )x\b", "X"),
     (r"\bsection ([a-k])\b", lambda found: f"Section {found[1].upper()}"),
     (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),
     (r"\b(\d+) ?ish\b", r"about \1"),

@@ -3,11 +3,18 @@
 import re
 from dataclasses import replace
 
+from memories.extraction.builtin.spans import Span
 from memories.extraction.types import Person, Window
 from memories.vocabulary import ContentType
 
 _KIND = r"(?:(?:older|younger|elder|big|little|wee|baby|twin|half|step|other)[ -]?){0,2}"
 _RELATION = rf"\b(?:his|her|their|my|our|\w+['’]s) {_KIND}(?:brother|sister|sibling|twin|eldest|oldest|youngest)\b"
+_ANOTHERS_CHILD = (
+    r"(?:his|her|their|whose|\w+['’]s) (?:own |little |wee )?(?:(?:grand)?(?:son|daughter)|lad|boy|girl|kid)"
+)
+_SOMEONE_ELSE = re.compile(
+    rf"\b(?P<who>{_ANOTHERS_CHILD}|I (?:teach|work)(?!.*(?:,|and|but|so) ))\b[^.!?\n]{{0,60}}$", re.I
+)
 
 
 def first_name(person: Person) -> str:
@@ -28,6 +35,13 @@ def centred_on(sibling: Person, text: str) -> str:
     if not re.search(name, text, re.I):
         return ""
     return re.sub(rf"{_RELATION},? (?={name})", lambda found: " " * len(found[0]), text, flags=re.I)
+
+
+def is_of_someone_else(span: Span, child: Person) -> bool:
+    """Whether the span goes on from "her grandson" or "I teach", with no word of the child in between."""
+    found = _SOMEONE_ELSE.search(span.text, max(0, span.start - 100), span.start)
+    ours = rf"\b(?:{re.escape(first_name(child))}|my|our|mine|we|s?he(?:['’]?s)?)\b"
+    return found is not None and not re.search(ours, span.text[found.end("who") : span.end], re.I)
 
 
 def lead_in(window: Window, index: int) -> str:

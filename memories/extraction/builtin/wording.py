@@ -59,6 +59,7 @@ class Setting:
     child: Person
     question: str = ""  # what the assistant asked
     previous: str = ""  # the wording of the span just before
+    governing: str = ""  # words before a list, such as "Plan says", if the span is a later item
     heading: str | None = None  # None in a chat
 
 
@@ -70,6 +71,8 @@ def word(span: Span, setting: Setting) -> str:
         return written_out(voice.with_pronouns(plain(text), child))
 
     text, earlier = tidied(span.quote), tidied(span.text[max(0, span.start - LOOK_BACK) : span.start])
+    if setting.governing:
+        return f"{setting.governing} {voice.without_parent(rewrite(text, _CHATTER))}"
     if voice.without_subject(text, child) is None and not opens_with_verb(text):
         text = tidied(fragments.without_lead_in(span))
     topic = references.thing_in(setting.previous) if span.status == "ended" else ""

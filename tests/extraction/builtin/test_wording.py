@@ -9,6 +9,7 @@ from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.labels import OPENERS
 from memories.extraction.builtin.spans import Span
+from memories.extraction.builtin.subjects import is_of_someone_else
 from memories.extraction.builtin.wording import Setting, word
 from memories.extraction.types import Person
 from memories.extraction.validation import PLAUSIBLE
@@ -157,11 +158,30 @@ def test_a_list_becomes_single_facts(fact, category, facts):
     [
         ("When he is tired [he scratches his arms]", "When he is tired he scratches his arms"),
         ("We saw her and the OT [wants a sloped desk]", "the OT wants a sloped desk"),
+        ("School should consider [using a scribe]", "School should consider using a scribe"),
         ("He went to the OT and [wants a sloped desk]", "wants a sloped desk"),
     ],
 )
 def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quote):
     assert [found.quote for found in mended([span(marked)])] == [quote]
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_anothers"),
+    [
+        ("my neighbour said her son did that and it was [epilepsy]", True),
+        ("I teach [Year 2]", True),
+        ("her son has a scribe but Alfie [has a laptop]", False),
+        ("I work nights and [he wakes at 3]", False),
+    ],
+)
+def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
+    assert is_of_someone_else(span(marked), CHILD) is is_anothers
+
+
+def test_a_later_item_of_a_plans_list_is_also_only_what_the_plan_says():
+    setting = Setting(CHILD, governing=lists.governing_words("IDP says a scribe"))
+    assert word(span("daily reading", "ehcp", opener="Has"), setting) == "IDP says daily reading"
 
 
 @pytest.mark.parametrize("fact", ["Finds it painful", "Swimming", "On the Mondays"])
