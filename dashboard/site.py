@@ -33,7 +33,7 @@ class StaffSite(admin.AdminSite):
         return [
             path("", self.admin_view(self.index), name="index"),
             path("login/", self.login, name="login"),
-            path("logout/", self.admin_view(lambda request: redirect("account_logout")), name="logout"),
+            path("logout/", lambda request: redirect("account_logout"), name="logout"),
             path("jsi18n/", self.admin_view(self.i18n_javascript), name="jsi18n"),
             *(
                 path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))

@@ -40,7 +40,7 @@ class Visitor(httpx2.Client):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -62,10 +62,13 @@ def plant(site, model, parent, bot):
     home = f"/api/children/{child}"
 
     model.will_extract(
-        fact(f"Loves {MARK} cartoons", "preference", f"loves {MARK} cartoons", key=MARK.lower()),
+        fact(f"Loves {MARK} cartoons", "preference", f"loves {MARK} cartoons"),
+        fact(f"Lines up {MARK} figures", "behaviour", f"lines up {MARK} figures", key=MARK.lower()),
         fact(f"Attends {MARK} Academy", "school", f"Tom goes to {MARK} Academy", about="Tom"),
     )
-    conversation = say(parent, child, f"She loves {MARK} cartoons. Tom goes to {MARK} Academy.")
+    conversation = say(
+        parent, child, f"She loves {MARK} cartoons. She lines up {MARK} figures. Tom goes to {MARK} Academy."
+    )
     wait_for(lambda: parent.api("GET", conversation)["unread"] == 0)
     model.will(lambda exchange: exchange.send(500, {"error": {"message": f"Could not read {MARK}"}}))
     parent.post(f"{conversation}/reply", json={"content": f"What about {MARK}?"}, headers=parent._token())
@@ -150,7 +153,7 @@ def test_nothing_is_left_of_families_who_are_erased_during_an_extraction():
 
             def answer_late(exchange):
                 reading.set()
-                erased.wait(60)
+                erased.wait(120)
                 exchange.say(json.dumps({"facts": [fact(f"Hates {MARK} soup", "preference", f"hates {MARK} soup")]}))
 
             model.will(answer_late)

@@ -24,7 +24,7 @@ NAME, FACT, WORDS = "Zebedee", "quokka", "xylophone"  # in the child's name, a f
 REVIEWER, OFFICER, ADMINISTRATOR = roles.ROLES
 
 PUBLIC = {
-    *("healthz", "", "erased", "api/schema", "api/docs", "admin/set-up/<token>"),
+    *("healthz", "", "erased", "api/schema", "api/docs", "admin/set-up/<token>", "admin/logout/"),
     *("accounts/login/", "accounts/signup/", "accounts/logout/", "accounts/inactive/", "accounts/confirm-email/"),
     *("accounts/password/reset/", "accounts/password/reset/done/", "accounts/password/reset/key/done/"),
     r"accounts/^confirm-email/(?P<key>[-:\w]+)/$",
@@ -34,7 +34,7 @@ PUBLIC = {
 STAFF = {
     **dict.fromkeys(
         (
-            *("admin/", "admin/login/", "admin/logout/", "admin/jsi18n/", "api/admin/system-health/memory-stats"),
+            *("admin/", "admin/login/", "admin/jsi18n/", "api/admin/system-health/memory-stats"),
             *("admin/system-health", "admin/system-health/workers", "admin/system-health/plotly.min.js"),
         ),
         (REVIEWER, OFFICER),
@@ -242,7 +242,7 @@ def test_ones_own_child_is_no_way_to_someone_elses_records(routes, scene, who):
 def test_off_loopback_a_password_alone_opens_no_staff_route(routes, scene, settings):
     settings.LOOPBACK_ONLY = False
     client, _ = visitor(ADMINISTRATOR)
-    for route in STAFF.keys() - {"admin/logout/"}:
+    for route in STAFF:
         for method in routes[route]:
             assert is_refused(attempt(client, method, address(route, scene))), (method, route)
 

@@ -20,6 +20,7 @@ def visit(live_server):
     def visit(page, client, path):
         cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value, "url": live_server.url}
         page.context.add_cookies([cookie])
+        page.set_default_navigation_timeout(90_000)  # Plotly is large, and slow to load on a busy machine
         page.goto(live_server.url + path)
 
     return visit
