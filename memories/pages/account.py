@@ -90,7 +90,7 @@ def close(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def erased(request: HttpRequest) -> HttpResponse:
     receipt_id = request.get_signed_cookie(RECEIPT_COOKIE, default=None)
-    if receipt := ErasureReceipt.objects.filter(pk=receipt_id).first():
+    if receipt_id and (receipt := ErasureReceipt.objects.filter(pk=receipt_id).first()):
         return TemplateResponse(request, "pages/erased.html", {"receipt": receipt, "counts": receipt.counts})
     return redirect("pages:home")
 

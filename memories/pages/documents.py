@@ -1,5 +1,6 @@
 """A child's documents, and what was learned from each."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +22,7 @@ def documents(request: HttpRequest, child: Child) -> HttpResponse:
 
 @child_page
 def document(request: HttpRequest, child: Child, document_id: UUID) -> HttpResponse:
-    paper = get_object_or_404(described(child), pk=document_id)
+    paper: Any = get_object_or_404(described(child), pk=document_id)
     learned = child.memories.with_origins().filter(origin__document=paper, deleted_at=None)
     context = {
         "section": "documents",

@@ -61,8 +61,18 @@ async function send(content) {
     return; // What is on the screen is still right; it only lacks its formatting.
   }
   question.parentElement.remove();
-  answer.textContent = notStored(answer.textContent);
-  if (!answer.textContent) answer.parentElement.remove();
+  const rest = notStored(answer.textContent);
+  if (rest) answer.replaceChildren(folded(rest));
+  else answer.parentElement.remove();
+}
+
+// A long list would push "Remembered" off a phone's screen.
+function folded(text) {
+  const [heading, ...lines] = text.split("\n");
+  if (text.length < 300 || !heading.endsWith(":")) return text;
+  const details = document.createElement("details");
+  details.append(Object.assign(document.createElement("summary"), { textContent: heading }), lines.join("\n").trim());
+  return details;
 }
 
 // The transcript leaves out an apology, and the list of memories that is given when there is no model.
@@ -93,16 +103,19 @@ async function refreshAtEnd() {
 
 let watches = 0;
 
-async function showWhatIsLearned() {
-  if (!$("#unread")) return;
+async function refreshOnceRead() {
   const watch = ++watches;
+  if (!$("#unread")) return;
   for await (const { unread } of reading(`/api/conversations/${conversation}`)) {
     if (watch !== watches || form.ariaBusy) return; // The next message will look for itself.
-    if (unread) continue;
-    await refreshAtEnd();
-    const learned = [...document.querySelectorAll("#log .turn.user")].at(-1).querySelectorAll(".learned p");
-    if (learned.length) announce([...learned].map((line) => line.textContent).join(". "));
+    if (!unread) await refreshAtEnd();
   }
+}
+
+function announceWhatWasLearned() {
+  if ($("#unread") || $(".error", form)) return;
+  const learned = [...document.querySelectorAll("#log .turn.user")].at(-1).querySelectorAll(".learned p");
+  if (learned.length) announce([...learned].map((line) => line.textContent).join(". "));
 }
 
 async function listNewest() {
@@ -126,7 +139,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!box.value.trim()) return box.focus();
   await once(form, () => send(box.value.trim()));
-  showWhatIsLearned().catch(() => {});
+  refreshOnceRead().then(announceWhatWasLearned).catch(() => {});
 });
 
 // On a touch screen Enter is the only way to start a new line.
@@ -144,5 +157,5 @@ document.addEventListener("refreshed", glance);
 addEventListener("load", () => {
   glance();
   if (conversation && !location.hash) toEnd();
-  showWhatIsLearned().catch(() => {});
+  refreshOnceRead().catch(() => {});
 });

@@ -35,8 +35,11 @@ function markFocus() {
   };
 }
 
+// For screen readers. Lines are added, not replaced, so that a second one does not cut the first short.
 export function announce(text) {
-  $("#announcer").textContent = text;
+  const announcer = $("#announcer");
+  announcer.append(Object.assign(document.createElement("p"), { textContent: text }));
+  if (announcer.childElementCount > 2) announcer.firstElementChild.remove();
 }
 
 // It stays until it is closed or replaced: nobody should have to race for Undo.

@@ -4,6 +4,7 @@ import re
 import threading
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect
 
 from memories.models import ProfileLine
@@ -21,7 +22,8 @@ def visit(open_page, live_server, client, parent):
         page.goto(live_server.url + path)
         return page
 
-    return visit
+    yield visit
+    connection.close()  # Under Playwright's event loop Django opens one of its own, which nothing else would close.
 
 
 def test_a_new_outside_model_is_agreed_to_first_and_its_replies_stream_as_safe_markdown(child, model, visit):
