@@ -115,7 +115,7 @@ def _record(turn: Turn, conversation: Conversation, *, now: datetime) -> str:
 def _free_label_if_said_again(turn: Turn, conversation: Conversation, *, now: datetime) -> None:
     """With no history, a retry looks just like the parent saying it again. Time and later turns tell them apart."""
     earlier = conversation.messages.filter(external_id__in=[turn.label, turn.reply_label]).order_by("id")
-    if not (twins := list(earlier.values_list("pk", "received_at", "sent_at", named=True))):
+    if not (twins := list(earlier.defer("content"))):
         return
     first, was_answered = twins[0], len(twins) == 2
     since = conversation.messages.filter(role=Role.USER, sent_at__gte=first.sent_at, pk__gt=first.pk)

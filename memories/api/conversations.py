@@ -52,7 +52,7 @@ class NewMessage(Input):
 
 
 class NewMessages(Input):
-    messages = NewMessage(many=True, allow_empty=False, max_length=MAX_BATCH)
+    messages = NewMessage(many=True, allow_empty=False, max_length=MAX_BATCH)  # type: ignore[call-arg]
 
 
 class Question(Input):

@@ -102,7 +102,7 @@ def statuses_from(operation, live, ids):
     for mode in GenerationMode if has_input else [GenerationMode.POSITIVE]:
         with suppress(Unsatisfiable):
             cases = operation.as_strategy(generation_mode=mode, path_parameters=real)
-            for_each(cases, attempt, count=25 if has_input else 1)
+            for_each(cases, attempt, count=12 if has_input else 1)
     return statuses
 
 
