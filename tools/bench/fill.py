@@ -6,6 +6,8 @@ a hosted model's run. Half of the families have an account, and half belong to o
 restricted. It needs a superuser's connection, as it skips the checks of foreign keys.
 """
 
+from typing import Any
+
 from django.db import connection, transaction
 
 from children.models import ApiKey
@@ -113,7 +115,7 @@ INSERT INTO memories_extractionrun (at, tokens, error) SELECT at, 1200, '' FROM 
 def fill(memories: int) -> None:
     pool = [(kind, form.format(thing)) for kind, (form, things) in WORDINGS.items() for thing in things.split(", ")]
     with transaction.atomic(), connection.cursor() as cursor:
-        values = {
+        values: dict[str, Any] = {
             "memories": memories,
             "per_child": PER_CHILD,
             "last_child": (memories - 1) // PER_CHILD,
