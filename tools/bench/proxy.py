@@ -6,7 +6,6 @@ starts a site of its own with a mock model, and prints JSON as its last line. `m
 whose model is the given mock.
 """
 
-import http.client
 import json
 import statistics
 import threading
@@ -14,63 +13,21 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from tests.mock_model import MockModel
 from tests.site import Site
+from tools.bench.caller import Caller
 
 STREAMS = 50
 MEMORIES = 50
 THINKING_SECONDS = 0.1  # quicker than any hosted model
 
 
-@dataclass
-class Caller:
-    """One kept-alive connection, as an SDK has."""
-
-    url: str
-    headers: dict[str, str]
-
-    def __post_init__(self) -> None:
-        self.connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=120)
-
-    def send(self, method: str, path: str, body: Any = None) -> http.client.HTTPResponse:
-        data = None if body is None else json.dumps(body).encode()
-        self.connection.request(method, path, data, self.headers | {"Content-Type": "application/json"})
-        response = self.connection.getresponse()
-        if response.status >= 300:
-            raise RuntimeError(f"{method} {path}: {response.status} {response.read()[:200]!r}")
-        return response
-
-    def add_child(self) -> str:
-        return json.load(self.send("POST", "/api/children", {"name": "Alfie", "consent": True}))["id"]
-
-    def time_get(self, path: str) -> float:
-        started = time.perf_counter()
-        self.send("GET", path).read()
-        return (time.perf_counter() - started) * 1000
-
-    def time_first_token(self, question: str) -> float:
-        history = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Hello. How can I help?"}]
-        body = {"model": "mock", "stream": True, "messages": [*history, {"role": "user", "content": question}]}
-        started = time.perf_counter()
-        response = self.send("POST", "/v1/chat/completions", body)
-        response.readline()
-        elapsed = time.perf_counter() - started
-        if b"[DONE]" not in response.read():
-            raise RuntimeError("The stream broke off.")
-        return elapsed * 1000
-
-    def close(self) -> None:
-        self.connection.close()
-
-
 def measure(url: str, key: str, model: MockModel, *, rounds: int = 60) -> dict[str, float]:
     """Medians, in milliseconds. The site must extract with the built-in extractor, as the mock is scripted in order."""
     with closing(Caller(url, {"Authorization": f"Bearer {key}"})) as caller:
-        child = caller.add_child()
+        child = add_child(caller)
         for number in range(MEMORIES):
             caller.send("POST", "/api/memory/add", {"child_id": child, "text": f"Loves bus number {number}"}).read()
         caller.headers["X-Spektra-Child"] = child
@@ -95,8 +52,8 @@ def added_time(caller: Caller, model: MockModel, *, thinking: float, rounds: int
             model.will(answer)
             model.will(answer)
             question = f"What should I ask school at meeting {number} of term {thinking}?"
-            baseline = direct.time_first_token(question)
-            added.append(caller.time_first_token(question) - baseline)
+            baseline = time_first_token(direct, question)
+            added.append(time_first_token(caller, question) - baseline)
             time.sleep(0.05)  # so that the worker is not still reading this message during the next round
     return statistics.median(added)
 
@@ -116,13 +73,13 @@ def beside_slow_streams(caller: Caller, model: MockModel, *, path: str, rounds: 
     def stream(child: str) -> None:
         opening.acquire(timeout=60)
         with closing(Caller(caller.url, caller.headers | {"X-Spektra-Child": child})) as other:
-            other.time_first_token("What should I ask school for?")
+            time_first_token(other, "What should I ask school for?")
 
     def typical() -> float:
         time.sleep(2)  # for the worker to catch up
-        return statistics.median(caller.time_get(path) for _ in range(rounds))
+        return statistics.median(caller.time("GET", path) for _ in range(rounds))
 
-    children = [caller.add_child() for _ in range(STREAMS)]
+    children = [add_child(caller) for _ in range(STREAMS)]
     alone = typical()
     for _ in children:
         model.will(lambda exchange: exchange.stream(words()))
@@ -135,6 +92,22 @@ def beside_slow_streams(caller: Caller, model: MockModel, *, path: str, rounds: 
             finished.set()
             list(streams)  # raises whatever stopped one of them
     return {"context_ms_alone": alone, "context_ms_beside_50_streams": beside}
+
+
+def add_child(caller: Caller) -> str:
+    return json.load(caller.send("POST", "/api/children", {"name": "Alfie", "consent": True}))["id"]
+
+
+def time_first_token(caller: Caller, question: str) -> float:
+    history = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Hello. How can I help?"}]
+    body = {"model": "mock", "stream": True, "messages": [*history, {"role": "user", "content": question}]}
+    started = time.perf_counter()
+    response = caller.send("POST", "/v1/chat/completions", body)
+    response.readline()
+    elapsed = time.perf_counter() - started
+    if b"[DONE]" not in response.read():
+        raise RuntimeError("The stream broke off.")
+    return elapsed * 1000
 
 
 def main() -> None:
