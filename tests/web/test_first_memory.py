@@ -40,7 +40,7 @@ def test_a_first_message_becomes_three_memories_in_the_context_and_the_pie(open_
     for words in FILED.values():
         expect(page.locator("pre")).to_contain_text(words)
 
-    reviewer.goto(f"{site.url}/admin/system-health", timeout=60_000)  # Plotly is 5 MB of script.
+    reviewer.goto(f"{site.url}/admin/system-health", timeout=120_000)  # Plotly is 5 MB of script.
     expect(reviewer.locator("#pie .slice").first).to_be_visible()
     pie = reviewer.evaluate("document.querySelector('#pie').data[0]")
     slices = dict(zip(pie["customdata"], pie["values"], strict=True))

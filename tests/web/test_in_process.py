@@ -2,6 +2,7 @@
 
 import re
 import threading
+from importlib import import_module
 
 import pytest
 from django.db import connection
@@ -26,7 +27,9 @@ def visit(open_page, live_server, client, parent):
     connection.close()  # Under Playwright's event loop Django opens one of its own, which nothing else would close.
 
 
-def test_a_new_outside_model_is_agreed_to_first_and_its_replies_stream_as_safe_markdown(child, model, visit):
+def test_a_new_outside_model_is_agreed_to_first_and_its_replies_stream_as_safe_markdown(child, model, visit, settings):
+    import_module("memories.llm")  # Slow, the first time.
+    settings.MODEL_TIMEOUT = 30
     page = visit(f"/children/{child.pk}/chat", color_scheme="dark")
     say(page, "Where do I start?")
     expect(page.locator(".assistant")).to_contain_text("Nothing has been sent")
