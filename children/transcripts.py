@@ -8,6 +8,8 @@ from datetime import datetime
 from django.db import transaction
 
 from children.models import Child, Conversation, Message, Reading, Role
+from children.models.threads import conversation_with
+from children.prepared import insert, only
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL holds neither a NUL nor half an emoji
 
@@ -25,23 +27,22 @@ def record(conversation: Conversation, turns: Sequence[Said], *, now: datetime) 
     """Store the turns that the conversation does not hold yet, and return them."""
     child = Child.objects.lock(conversation.child_id)
     # The conversation may have been deleted while this waited for the lock.
-    child.conversations.values("pk").get(pk=conversation.pk)
-    return Message.objects.bulk_create(
-        (
-            Message(
-                child=child,
-                conversation=conversation,
-                role=turn.role,
-                content=turn.content,
-                external_id=turn.external_id,
-                sent_at=min(turn.sent_at or now, now),
-                received_at=now,
-                reading=_first_state(turn, child),
-            )
-            for turn in _not_yet_stored(conversation, turns)
-        ),
-        batch_size=1000,
-    )
+    only(conversation_with(conversation.pk), Conversation)
+    messages = [
+        Message(
+            child=child,
+            conversation=conversation,
+            role=turn.role,
+            content=turn.content,
+            external_id=turn.external_id,
+            sent_at=min(turn.sent_at or now, now),
+            received_at=now,
+            reading=_first_state(turn, child),
+        )
+        for turn in _not_yet_stored(conversation, turns)
+    ]
+    insert(*messages)
+    return messages
 
 
 def record_reply(conversation: Conversation, text: str, *, external_id: str, now: datetime) -> None:
@@ -70,6 +71,8 @@ def _first_state(turn: Said, child: Child) -> Reading:
 
 def _not_yet_stored(conversation: Conversation, turns: Sequence[Said]) -> list[Said]:
     labels = {turn.external_id for turn in turns} - {""}
+    if not labels:
+        return list(turns)
     seen = set(conversation.messages.filter(external_id__in=labels).values_list("external_id", flat=True))
     fresh = []
     for turn in turns:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from datetime import datetime
 from typing import Any, ClassVar
+from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -13,6 +14,7 @@ from django.db.models import Q
 
 from children.models.base import Record
 from children.models.families import Child, ChildQuerySet, Family
+from children.prepared import only, prepared
 
 MAX_KEY_NAME_LENGTH = 100
 
@@ -104,6 +106,16 @@ class ApiKey(Record):
 
 
 Owner = User | ApiKey
+
+
+def child_of(owner: Owner, child_id: UUID) -> Child:
+    """`owner.children.get(pk=child_id)`, which nearly every request needs."""
+    return only(_owned(owner.pk, child_id, by_key=isinstance(owner, ApiKey)), Child)
+
+
+@prepared
+def _owned(owner_id: UUID, child_id: UUID, *, by_key: bool) -> ChildQuerySet:
+    return Child.objects.filter(pk=child_id, **{"family__api_key" if by_key else "family__user": owner_id})
 
 
 class ModelCalls(models.Model):

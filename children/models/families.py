@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from children.errors import WrongStateError
 from children.models.base import Record
+from children.prepared import only, prepared
 
 
 class Family(Record):
@@ -27,7 +28,7 @@ class Family(Record):
 class ChildQuerySet(models.QuerySet["Child"]):
     def lock(self, child_id: UUID) -> "Child":
         """The child as they are now. Whoever writes a child's data holds this lock until the transaction ends."""
-        return self.select_for_update(no_key=True).get(pk=child_id)
+        return only(_locked(child_id), Child)
 
     def lock_all(self, child_ids: Iterable[UUID]) -> None:
         """Always in one order, so that two transactions cannot each wait for the other."""
@@ -81,6 +82,11 @@ class Child(Record):
             raise WrongStateError("Remembering is off for this child. It needs the parent's consent.")
         if self.restricted:
             raise WrongStateError("Remembering is paused for this child.")
+
+
+@prepared
+def _locked(child_id: UUID) -> ChildQuerySet:
+    return Child.objects.select_for_update(no_key=True).filter(pk=child_id)
 
 
 class ConsentAnswer(Record):

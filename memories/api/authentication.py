@@ -1,11 +1,13 @@
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from children.models import ApiKey
+from children.prepared import only, prepared
 
 LAST_USE_PRECISION = timedelta(minutes=1)  # so that reading does not mean writing
 
@@ -16,7 +18,7 @@ class KeyAuthentication(BaseAuthentication):
         if scheme.lower() != "bearer":
             return None
         try:
-            key = ApiKey.objects.get(digest=ApiKey.digest_of(secret.strip()), revoked_at=None)
+            key = only(_in_force(ApiKey.digest_of(secret.strip())), ApiKey)
         except ApiKey.DoesNotExist:
             raise AuthenticationFailed("This API key is unknown or has been revoked.") from None
         now = timezone.now()
@@ -26,3 +28,8 @@ class KeyAuthentication(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+@prepared
+def _in_force(digest: str) -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(digest=digest, revoked_at=None)

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from children.models import Child, Owner
+from children.models.accounts import child_of
 from children.transcripts import UNSTORABLE
 from memories.api.errors import MAX_FIELDS
 from memories.api.parsers import accept_chunked
@@ -39,7 +40,7 @@ class Endpoint(GenericAPIView):
 
     @cached_property
     def child(self) -> Child:
-        return self.owner.children.get(pk=self.kwargs["child_id"])
+        return child_of(self.owner, self.kwargs["child_id"])
 
     @cached_property
     def now(self) -> datetime:

@@ -9,11 +9,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import InterfaceError, OperationalError, connection
-from django.db.models import F
+from django.db import InterfaceError, OperationalError
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from children.models import Child, Conversation, Document, Message, Reading, Thread
+from children.models import Child, Document, Message, Reading, Thread
+from children.models.threads import conversation_with
+from children.prepared import execute, insert, only, prepared
 from memories import budget, store
 from memories.extraction import validation, windows
 from memories.extraction.types import Extractor, ExtractorUnavailableError
@@ -23,6 +25,9 @@ from memories.models import ExtractionRun
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
+STILL_UNREAD = "id = ANY($1) AND reading = 'unread'"
+COUNT_ATTEMPT = f"UPDATE children_message SET attempts = attempts + $2 WHERE {STILL_UNREAD}"
+GIVE_UP = f"UPDATE children_message SET reading = 'failed' WHERE {STILL_UNREAD} AND attempts >= $2 RETURNING id"
 
 
 class Progress(Enum):
@@ -43,7 +48,7 @@ def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
             if messages and not _try_window(messages, thread):
                 return Progress.SETBACK
         # Asked after letting go: the task for a message that came a moment ago may have met the lock and left.
-        if not thread.messages.filter(reading=Reading.UNREAD).exists():
+        if not windows.first_unread(thread):
             return Progress.DONE
         if time.monotonic() > deadline:
             return Progress.MORE
@@ -53,7 +58,7 @@ def learn_from(messages: list[Message], thread: Thread) -> None:
     window = windows.window_of(messages, thread)
     extraction = extractor_for(thread.child).propose(window)
     if extraction.tokens:
-        ExtractionRun.objects.create(tokens=extraction.tokens)
+        insert(ExtractionRun(tokens=extraction.tokens))
     findings, rejections = validation.screen(extraction.proposals, window)
     store.remember(store.Lesson(messages, findings, rejections), now=timezone.now())
 
@@ -78,25 +83,24 @@ def builtin_extractor() -> Extractor:
 def _try_window(messages: list[Message], thread: Thread) -> bool:
     """Read one window, or step over it after five failures. False means that it should be tried again later."""
     unread = [message for message in messages if message.reading == Reading.UNREAD]
-    rows = Message.objects.filter(pk__in=[message.pk for message in unread], reading=Reading.UNREAD)
+    ids = [message.pk for message in unread]
     # Messages that joined the window late have tries left, and get them without those that keep failing.
-    spent = rows.filter(attempts__gte=MAX_ATTEMPTS)
     if any(message.attempts >= MAX_ATTEMPTS for message in unread):
-        spent.update(reading=Reading.FAILED)
+        execute(GIVE_UP, ids, MAX_ATTEMPTS)
         return True
     # Counted beforehand, so that a window that kills its worker is counted too.
-    rows.update(attempts=F("attempts") + 1)
+    execute(COUNT_ATTEMPT, ids, 1)
     try:
         learn_from(messages, thread)
     except ObjectDoesNotExist:
         return True  # erased while it was being read
     except (ExtractorUnavailableError, OperationalError, InterfaceError) as outage:
-        rows.update(attempts=F("attempts") - 1)
+        execute(COUNT_ATTEMPT, ids, -1)
         _report(outage, thread)
         return False
     except Exception as fault:  # Whatever went wrong, it must be counted and must never look like "no facts".
         _report(fault, thread)
-        return bool(spent.update(reading=Reading.FAILED))
+        return bool(execute(GIVE_UP, ids, MAX_ATTEMPTS))
     return True
 
 
@@ -106,21 +110,29 @@ def _report(error: Exception, thread: Thread) -> None:
 
 
 def _find(thread_id: UUID) -> Thread | None:
-    return (
-        Conversation.objects.select_related("child").filter(pk=thread_id).first()
-        or Document.objects.select_related("child").filter(pk=thread_id).first()
-    )
+    try:
+        thread: Thread = next(iter(conversation_with(thread_id)), None) or Document.objects.get(pk=thread_id)
+        thread.child = only(_child(thread.child_id), Child)
+    except ObjectDoesNotExist:
+        return None
+    return thread
+
+
+@prepared
+def _child(child_id: UUID) -> QuerySet[Child]:
+    return Child.objects.filter(pk=child_id)
 
 
 @contextmanager
 def _exclusive(thread_id: UUID) -> Iterator[bool]:
-    """One reader for each thread, across all servers. PostgreSQL frees the lock if its holder dies."""
+    """One reader for each thread, across all servers. PostgreSQL frees the lock if its holder dies.
+
+    The reader's commits do not wait for the disk: if a crash loses one, its window is unread again.
+    """
     key = int.from_bytes(thread_id.bytes[:8], signed=True)
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
-        ours = cursor.fetchone()[0]
-        try:
-            yield ours
-        finally:
-            if ours:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+    ours = bool(execute("SELECT set_config('synchronous_commit', 'off', false) WHERE pg_try_advisory_lock($1)", key))
+    try:
+        yield ours
+    finally:
+        if ours:
+            execute("SELECT set_config('synchronous_commit', NULL, false), pg_advisory_unlock($1)", key)
