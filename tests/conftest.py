@@ -4,17 +4,11 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from children.models import ApiKey, User
-from memories import meaning
 from tests.helpers import add_child
 from tests.mock_model import MockModel
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _embedding_model():
-    meaning.fetch()
 
 
 @pytest.fixture(autouse=True)

@@ -48,11 +48,6 @@ def prepare() -> None:
     _start_django("command")
     with _plain_errors():
         call_command("migrate", interactive=False, verbosity=0)
-        try:
-            call_command("fetch_models", stdout=sys.stderr)
-        except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
-            # Memories are still learned and served without it, only not ranked by meaning.
-            print(f"Starting without the embedding model: {type(error).__name__} in its download.", file=sys.stderr)
         call_command("first_admin_link")
 
 
