@@ -45,6 +45,6 @@ def _check_external_id(child: Child, owner: Owner) -> None:
     if not child.external_id:
         return
     # The id is unique across all of an owner's families, which no constraint on one table can say.
-    type(owner).objects.select_for_update(no_key=True).get(pk=owner.pk)
+    owner.__class__.objects.select_for_update(no_key=True).get(pk=owner.pk)
     if owner.children.filter(external_id=child.external_id).exclude(pk=child.pk).exists():
         raise WrongStateError("Another of your children already has this external_id.")

@@ -54,6 +54,13 @@ def test_resent_history_does_not_revive_a_school_whose_successor_was_deleted(chi
     assert facts(child) == []
 
 
+def test_older_evidence_in_other_words_does_not_revive_what_has_ended(child, parent):
+    therapy = learn(child, "Has weekly speech therapy", "provision", at=days_ago(9))
+    ended = store.end(therapy, by=parent, now=days_ago(2))
+    assert learn(child, "Gets SALT every week", "provision", at=days_ago(5)) == ended
+    assert (facts(child), child.memories.count()) == ([], 1)
+
+
 def test_a_repeat_a_year_later_is_one_row_fresh_again(child):
     first = learn(child, "SENCO is Mr Okafor", "professional", at=days_ago(400))
     assert first.is_stale_at(timezone.now())
