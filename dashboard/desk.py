@@ -14,7 +14,9 @@ from dashboard.subjects import Subject
 from memories import consent, erasure, export
 from memories.erasure import Scope
 
-Action, Kind, Outcome = AuditEntry.Action, PrivacyRequest.Kind, PrivacyRequest.Outcome
+Action = AuditEntry.Action
+Kind = PrivacyRequest.Kind
+Outcome = PrivacyRequest.Outcome
 
 
 @transaction.atomic

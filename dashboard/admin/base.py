@@ -30,12 +30,13 @@ class CursorList(ChangeList):
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet[Any]:
         # Taken out, so that it is neither a filter nor part of the filters' links.
-        self.filter_params.pop(CURSOR, None)  # type: ignore[attr-defined]
+        self.filter_params.pop(CURSOR, None)
         self.params.pop(CURSOR, None)
         return super().get_queryset(request, exclude_parameters)
 
     def get_results(self, request: HttpRequest) -> None:
-        page = paging.page_of(self.queryset, self.model_admin.get_ordering(request), request.GET.get(CURSOR))
+        order = [str(name) for name in self.model_admin.get_ordering(request)]
+        page = paging.page_of(self.queryset, order, request.GET.get(CURSOR))
         self.result_list, self.next_cursor = page
         self.result_count = self.full_result_count = len(page.rows)
         self.model_admin.note_reading(request, page.rows)
@@ -88,11 +89,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):
         if not re.fullmatch("[0-9a-f]{8}", text):
             return list(filter(None, [as_uuid(text)]))
         span = (text.ljust(32, "0"), text.ljust(32, "f"))
-        return [
-            pk
-            for model in (Child, self.model)
-            for pk in model.objects.filter(pk__range=span).values_list("pk", flat=True)
-        ]
+        tables: list[QuerySet[Any]] = [Child.objects.all(), self.model._default_manager.all()]
+        return [pk for rows in tables for pk in rows.filter(pk__range=span).values_list("pk", flat=True)]
 
     def has_id(self, ids: list[UUID]) -> Q:
         return Q(*((f"{field}__in", ids) for field in self.id_search_fields), _connector=Q.OR)

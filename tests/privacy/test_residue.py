@@ -149,6 +149,7 @@ def test_nothing_is_left_of_families_who_are_erased_during_an_extraction():
             for page in ("children/child/", f"children/child/{child}/change/", "memories/memory/", "review"):
                 officer.get(f"/admin/{page}").raise_for_status()
 
+            wait_for(lambda: "Running" in officer.get("/admin/system-health/workers").text)
             reading, erased = threading.Event(), threading.Event()
 
             def answer_late(exchange):

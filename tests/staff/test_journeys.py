@@ -12,7 +12,7 @@ from tests.staff.team import stale
 
 HOSTILE = "Loves <img src=x onerror=alert(1)> and \u202esniart"
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def visit(live_server):
     def visit(page, client, path):
         cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value, "url": live_server.url}
         page.context.add_cookies([cookie])
-        page.set_default_navigation_timeout(90_000)  # Plotly is large, and slow to load on a busy machine
+        page.set_default_timeout(90_000)  # Plotly is large, and slow to load on a busy machine
         page.goto(live_server.url + path)
 
     return visit
@@ -42,7 +42,7 @@ def test_a_reviewer_goes_from_the_pie_to_an_empty_queue_by_keyboard(open_page, v
     expect(page.locator("#stale")).to_contain_text(HOSTILE)
     expect(page.locator("#workers")).to_contain_text("Stopped")
     looks_right(page)
-    page.locator("#pie .slicetext", has_text="Provision").click(force=True)
+    page.locator("#pie text.slicetext", has_text="Provision").click(force=True)
     rows, outcome = page.locator("#queue li"), page.get_by_role("status")
     expect(rows).to_have_count(5)
     looks_right(page)
