@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import torch
+from torch.optim.swa_utils import AveragedModel
 
 from memories.extraction.builtin.tagger import WEIGHTS, Tagger
 from tools.training.base import load_base
@@ -16,12 +17,13 @@ from tools.training.usage import write_usage
 from tools.training.variation import varied
 
 PLAIN_EPOCHS = 2  # before the messages start to be varied
+AVERAGED_EPOCHS = 4  # the mean of the last few epochs' weights is less overconfident than the last alone
 QUANTISING_SAMPLES = 24
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.training", description=__doc__)
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--data", type=Path, default=DATA, help="a folder of .jsonl files")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where the weights go (default: into the package)")
     options = parser.parse_args()
@@ -40,6 +42,7 @@ def main() -> None:
 
     # An example remembers what the frozen layers made of it, so a message that was not varied keeps its examples.
     plain, checks = [examples([message]) for message in training], examples(held_back)
+    mean = AveragedModel(network)
     for epoch in range(options.epochs):
         versions = [varied(message, training) for message in training] if epoch >= PLAIN_EPOCHS else training
         queue = batches(
@@ -51,11 +54,13 @@ def main() -> None:
         )
         for step, batch in enumerate(queue):
             trainer.step(batch, progress=(epoch + (step + 0.5) / len(queue)) / options.epochs)
+        if epoch >= options.epochs - AVERAGED_EPOCHS:
+            mean.update_parameters(network)
         print(f"Epoch {epoch + 1} of {options.epochs}. Held-back losses: {trainer.validate(checks)}", flush=True)
 
     options.out.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(options.out / "tokenizer.json"), pretty=False)
-    export_tagger(network, [example.ids for example in examples(training[:QUANTISING_SAMPLES])], options.out)
+    export_tagger(mean.module, [example.ids for example in examples(training[:QUANTISING_SAMPLES])], options.out)
     write_usage(messages, options.out)
     print(*reliability(Tagger(options.out), held_back), sep="\n")
 

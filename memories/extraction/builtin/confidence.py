@@ -10,8 +10,8 @@ from memories.extraction.builtin.patterns import PREPOSITION
 from memories.extraction.builtin.spans import Span
 from memories.vocabulary import Category
 
-# The tagger's probability, and the confidence that it earns.
-PROBABILITIES = (0.0, 0.55, 0.7, 1.0)
+# The tagger's probability, and the confidence that it earns. docs/model-card.md has the measurements behind them.
+PROBABILITIES = (0.0, 0.6, 0.78, 1.0)
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
 DROPPED = 0.35
 
