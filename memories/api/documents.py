@@ -53,7 +53,7 @@ class AddedDocumentOutput(DocumentOutput):
     is_new = serializers.BooleanField(help_text="False if the child already had it, and nothing was added.")
 
     class Meta(DocumentOutput.Meta):
-        fields = (*DocumentOutput.Meta.fields, "is_new")
+        fields = (*DocumentOutput.Meta.fields, "is_new")  # type: ignore[assignment]
 
 
 class DocumentDetails(Input):

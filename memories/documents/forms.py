@@ -61,7 +61,9 @@ def proposals(turn: Turn, index: int, content_type: ContentType) -> list[Proposa
     if len(cells) > 1:
         entries = _row(cells, turn.heading, content_type)
     else:
-        entries = _field(*cells.popitem(), turn.heading) if cells else _likes(turn.text, turn.heading)
+        entries = (
+            _field(*cells.popitem(), turn.heading) if cells else _signature(turn) or _likes(turn.text, turn.heading)
+        )
     if entries is None:
         return None
     return [Proposal(e.fact, e.category, e.quote or turn.text, CONFIDENCE, e.status, index) for e in entries]
@@ -115,6 +117,8 @@ def _schooling(label: str, value: str, heading: str) -> Entry | None:
 def _other_field(label: str, value: str) -> Entry | None:
     if plan := _PLAN_DATE.fullmatch(label):
         return Entry(f"{plan['plan']} is dated {value}", Category.EHCP)
+    if re.fullmatch(r"primary (?:area of )?need", label, re.I):
+        return Entry(f"Primary need is {_lowered(value)}", Category.EHCP)
     if _NEXT_REVIEW.fullmatch(label):
         return Entry(f"Next review is due {value}", Category.EHCP)
     if re.fullmatch(r"(?:known |drug )?allerg(?:y|ies)", label, re.I) and not re.search(r"\bno|allerg", value, re.I):
@@ -155,6 +159,15 @@ def _support(cells: dict[str, str], heading: str, content_type: ContentType) -> 
     return [Entry(f"Has {told}", Category.PROVISION)] if _IN_PLACE.search(heading) else None
 
 
+def _signature(turn: Turn) -> list[Entry]:
+    """Whoever signs a report has seen the child. Whoever signs for a council or a service has not."""
+    person = _NAME.fullmatch(turn.text)
+    post = person["post"] if person and not turn.heading else None
+    if person and post and labels.POST.search(post) and not re.search(r"manager|officer|\bof\b", post, re.I):
+        return [Entry(f"{post} is {person['name']}", Category.PROFESSIONAL)]
+    return []
+
+
 def _likes(text: str, heading: str) -> list[Entry] | None:
     """In a list under "Things I don't like", only the heading says which way round it is."""
     feeling = _LIKES.fullmatch(heading.rpartition(" / ")[2])
@@ -178,7 +191,9 @@ def _under(column: re.Pattern[str], cells: dict[str, str]) -> list[str]:
 
 
 def _is_phrase(value: str) -> bool:
-    return 0 < len(value) <= LONGEST_ENTRY and not re.search(r"\n|\w{4}\. ", value) and not _SENTENCE.search(value)
+    if not 0 < len(value) <= LONGEST_ENTRY or re.search(r"\n|\w{4}\. ", value):
+        return False
+    return not _SENTENCE.search(re.split(r" (?:that|which|who|when|where|so) ", value)[0])
 
 
 def _is_post(text: str) -> bool:

@@ -54,7 +54,7 @@ _EXPLAINER = re.compile(r"what (?:is|are) (?P<subject>(?:\S+ ){0,3}\S+)\?", re.I
 # What a child is meant to do one day reads just like what they can do now. A clinic's "Outcome" is a diagnosis.
 _GOALS = any_of(
     r"outcomes(?! of), outcome \d, (?:intended|desired|agreed|term) outcome, targets?, goals?, objectives?, "
-    r"(?:^|therapy )aims$, success criteria, steps towards, ^section e"
+    r"(?:^|therapy )aims$, success criteria, steps towards, ^section e, ^(?:our|my|parents'?) hopes"
 )
 _NOT_ONLY_GOALS = any_of(
     "provision, support, progress, needs, review of, section f, e ?(?:and|&|/) ?f, alp, assessment"

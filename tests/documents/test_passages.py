@@ -156,6 +156,8 @@ def test_whether_it_is_about_another_child(text, expected):
     [
         ("", "Year group: 9", ["In Year 9"]),
         ("", "Class: 4", None),
+        ("", "Ann Teague, Speech Therapist", ["Speech Therapist is Ann Teague"]),
+        ("", "Tom Day, SEND Team Manager", None),
         ("", "School: Worried about her reading", None),
         ("", "Allergies: None known", []),
         ("Section I", "Name of school: Larchfield Academy", ["Plan names Larchfield Academy"]),

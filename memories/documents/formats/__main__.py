@@ -1,7 +1,6 @@
 """Reads one file from standard input, under limits, and writes its blocks or its fault as JSON."""
 
 import json
-import os
 import resource
 import sys
 from contextlib import suppress
@@ -17,7 +16,6 @@ LIMITS = {
 
 
 def main(reader: str) -> None:
-    os.nice(5)
     for kind, limit in LIMITS.items():
         with suppress(ValueError):  # macOS has no limit on address space
             resource.setrlimit(kind, (limit, limit))

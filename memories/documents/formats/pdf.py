@@ -8,7 +8,9 @@ from statistics import median_low
 from typing import Any
 
 import pdfplumber
+from pdfminer.layout import LTChar
 from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.utils import decode_text
 from pdfplumber.page import Page
 from pdfplumber.utils.exceptions import PdfminerException
 
@@ -24,6 +26,18 @@ _LIGATURES = str.maketrans({"Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"})
 _PAGE_NUMBER = re.compile(r"(?:page |- )?#(?: of #| ?/ ?#| -| \| p ?a ?g ?e)?", re.I)
 
 
+class _LeanPage(Page):
+    """Describing each letter in full, colours and all, is a third of the time that a PDF takes."""
+
+    def process_object(self, thing: Any) -> dict[str, Any]:
+        if not isinstance(thing, LTChar):
+            return super().process_object(thing)
+        left, bottom = self.mediabox[0], self.mediabox[1] + self.height
+        letter = {"object_type": "char", "text": thing.get_text(), "x0": left + thing.x0, "x1": left + thing.x1}
+        letter |= {"top": bottom - thing.y1, "doctop": bottom - thing.y1, "bottom": bottom - thing.y0}
+        return letter | {name: getattr(thing, name) for name in ("fontname", "size", "upright", "matrix")}
+
+
 def read(data: bytes) -> Content:
     try:
         pdf = pdfplumber.open(io.BytesIO(data))
@@ -33,7 +47,7 @@ def read(data: bytes) -> Content:
         raise
     check_pages(len(pdf.pages))
     sheets, scanned = [], []
-    for page in pdf.pages:
+    for page in (_LeanPage(pdf, page.page_obj, page.page_number) for page in pdf.pages):
         sheets.append(sheet := _sheet(page))
         if len(sheet.words) <= MOST_WORDS_ON_A_SCAN and _is_mostly_picture(page):
             scanned.append(sheet.number)
@@ -78,7 +92,7 @@ def _word(found: dict[str, Any]) -> Word:
 def _filled_in(page: Page) -> Iterator[Word]:
     """What was typed into a form's fields, which is not part of the page's text."""
     for note in page.annots:
-        if isinstance(typed := note["data"].get("V"), bytes) and (text := pdfplumber.utils.decode_text(typed).strip()):
+        if isinstance(typed := note["data"].get("V"), bytes) and (text := decode_text(typed).strip()):
             yield Word(" ".join(text.split()), Box(note["x0"], note["top"], note["x1"], note["bottom"]), 10, False)
 
 

@@ -18,8 +18,10 @@ _PAGE_NUMBER = re.compile(r"page \d+(?: of \d+)?|\d+ ?\| ?p ?a ?g ?e|- \d+ -", r
 
 def read(data: bytes) -> Content:
     decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if decoded is None:
         raise UnreadableError("This is not plain text, or is in an encoding that cannot be read. Save it as UTF-8.")
+    if "\0" in (text := str(decoded)):
+        raise UnreadableError("This is not plain text: it holds NUL characters. Save it again as UTF-8.")
     return read_text(text)
 
 
