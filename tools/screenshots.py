@@ -10,7 +10,7 @@ from tests.browser import launch_chromium
 from tests.site import Site
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-SIDE_BY_SIDE = """
+SIDE_BY_SIDE = """<!DOCTYPE html>
 <body style="display: flex; gap: 32px; width: max-content; margin: 0; padding: 40px; background: #e9e0d0">
 <style>img { width: 375px; border: 7px solid #292a30; border-radius: 34px }</style>
 """
@@ -26,7 +26,7 @@ def main() -> None:
 
 
 def parent_app(browser: Browser, url: str, announcement: str) -> None:
-    phone = signed_in(browser, url, announcement, role="Parent", width=375, height=760)
+    phone = signed_in(browser, url, announcement, role="Parent", width=375, height=830)
     child = phone.url.removesuffix("/chat")
     latest_chat = url + str(phone.locator(".opening a").first.get_attribute("href"))
     screens = []

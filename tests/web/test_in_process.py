@@ -80,3 +80,12 @@ def test_the_fullest_profile_prints_on_one_a4_page(parent, visit, lengths, limit
     page = visit(f"/children/{child.pk}/profile")
     expect(page.locator(".sheet li")).to_have_count(profile.MAX_LINES)
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1
+
+
+def test_with_no_model_a_long_list_of_memories_is_folded_away(child, visit):
+    for n in range(12):
+        write(child, f"Loves the trains of line number {n}")
+    page = visit(f"/children/{child.pk}/chat")
+    say(page, "Hello")
+    page.locator("summary", has_text="This is what I remembered").click()
+    expect(page.locator(".assistant details[open]")).to_contain_text("line number 11")
