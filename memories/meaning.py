@@ -18,10 +18,6 @@ DIMENSIONS = 192
 BLANK = bytes(DIMENSIONS)
 
 
-def fetch() -> None:
-    """The table is in the package."""
-
-
 def embed(text: str) -> NDArray[np.float32]:
     """A unit vector, or zeros if no word is known."""
     tokenizer, weights, vectors = _table()
@@ -37,7 +33,7 @@ def packed(text: str) -> bytes:
 
 def closeness(question: str, stored: Sequence[bytes | None]) -> NDArray[np.float32]:
     """How near each stored vector is to the question. All are level without a question."""
-    rows = np.frombuffer(b"".join((vector or BLANK)[:DIMENSIONS] for vector in stored), np.int8).reshape(-1, DIMENSIONS)
+    rows = np.frombuffer(b"".join(vector or BLANK for vector in stored), np.int8).reshape(-1, DIMENSIONS)
     return np.einsum("rd,d->r", rows, embed(question))  # `@` would wake BLAS's threads for a large child
 
 

@@ -9,6 +9,7 @@ from children.models import Child, Conversation, Document, Message, Reading, Rol
 from children.prepared import prepared
 from memories import recall
 from memories.extraction.types import Person, Turn, Window
+from memories.language import attribution
 from memories.vocabulary import ContentType
 
 SIZE = 10
@@ -45,10 +46,14 @@ def window_of(messages: list[Message], thread: Thread) -> Window:
     child = thread.child
     turns = tuple(_turn(message) for message in messages)
     new_text = " ".join(turn.text for turn in turns if turn.unread)
+    person = _person(child)
+    siblings = tuple(_person(sibling) for sibling in _children_of(child.family_id) if sibling != child)
+    if isinstance(thread, Document) and thread.other_name and not attribution.named(thread.other_name, siblings):
+        person = Person(child.pk, thread.other_name)  # Edward may be their Teddy: the parent will be asked
     return Window(
-        child=_person(child),
+        child=person,
         turns=turns,
-        siblings=tuple(_person(sibling) for sibling in _children_of(child.family_id) if sibling != child),
+        siblings=siblings,
         known=recall.relevant_to(new_text, child=child),
         content_type=ContentType(thread.content_type),
     )

@@ -14,6 +14,8 @@ from tools.bench.peer.contender import Child, Contender, Turn
 django.setup()
 
 from children import models, registering  # noqa: E402
+from children.models.accounts import child_of  # noqa: E402
+from children.models.threads import conversation_with  # noqa: E402
 from children.transcripts import Said, record  # noqa: E402
 from memories import chat, recall, store, tasks  # noqa: E402
 from memories.models import Memory  # noqa: E402
@@ -33,9 +35,11 @@ COPY_TO_CHILDREN = f"""
 class Spektra(Contender):
     """A child's one conversation has the child's id. Each call hands its connection back to the pool, as mem0's do."""
 
+    def __init__(self) -> None:
+        self.key, _ = models.ApiKey.issue("benchmark")
+
     def fill(self, children: Sequence[Child]) -> None:
-        key, _ = models.ApiKey.issue("benchmark")
-        now = timezone.now()
+        key, now = self.key, timezone.now()
         originals = [registering.add_child(key, consent=True, name="Original") for _ in range(50)]
         for fact, original in zip({fact for child in children for fact in child.facts}, cycle(originals)):
             store.add(original, fact.text, category=Category(fact.category), by=key, now=now)
@@ -52,13 +56,13 @@ class Spektra(Contender):
             cursor.execute("VACUUM ANALYZE")
 
     def recall(self, child_id: UUID, question: str) -> str:
-        child = models.Child.objects.get(pk=child_id)
+        child = child_of(self.key, child_id)
         context = recall.context_for(child, question=question, now=timezone.now())
         connection.close()
         return context.text
 
     def receive(self, child_id: UUID, turn: Turn) -> None:
-        chat.receive(models.Conversation.objects.get(pk=child_id), _said(turn), now=timezone.now())
+        chat.receive(conversation_with(child_id)[0], _said(turn), now=timezone.now())
         connection.close()
 
     def ingest(self, child_id: UUID, turn: Turn) -> None:
