@@ -81,6 +81,7 @@ def plant(site, model, parent, bot):
     parent.api("DELETE", f"{home}/memories/{memory}")
     parent.api("POST", "/api/memory/add", text=f"We met about {MARK} today.", extract=True, **labels)
     parent.api("POST", f"{home}/documents", title=MARK, text=f"Section A: {MARK}\n\n{MARK} enjoys painting very much.")
+    parent.api("POST", f"{home}/documents", title="Misfiled", text=f"Name: {MARK}a\n\n{MARK}a is very good at chess.")
     bot.api("POST", "/api/memory/add", child_id=keyed, text=f"Loves {MARK} cartoons")
 
     # What is refused, or only looked for, can reach a log too.
