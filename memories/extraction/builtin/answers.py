@@ -22,7 +22,7 @@ _YES = one_of(
     r"""yes, yeah, yea, yep, yup, yh, aye, correct, that is right, afraid so,
     (?:definitely|absolutely|massively|totally|very(?: much)?(?: so)?)(?=\W*$)"""
 )
-_NO = one_of("no, nope, naw, nah, not yet, not any ?more, not really, never, none")
+_NO = one_of("no, nope, naw, nah, not yet, not any ?more, not really, never, (?<=ly )not, none")
 _ECHO = rf"(?:s?he|they|it|we|I|there) (?:{ADVERB} )?{AUXILIARY}(?P<denied> not)?(?: one| now| yet)?"
 _VERDICT = re.compile(
     rf"(?:(?:oh|ah|um|well|god|sadly|unfortunately)\W+)*(?:(?P<yes>(?:{_YES}\b\W*)+)|(?P<no>(?:{_NO}\b\W*)+))?"

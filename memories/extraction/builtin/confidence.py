@@ -5,29 +5,43 @@ import re
 import numpy as np
 
 from memories.extraction.builtin import references
+from memories.extraction.builtin.framing import is_hearsay
 from memories.extraction.builtin.grammar import is_clause
-from memories.extraction.builtin.patterns import PREPOSITION
 from memories.extraction.builtin.spans import Span
 from memories.vocabulary import Category
 
 # The tagger's probability, and the confidence that it earns. docs/model-card.md has the measurements behind them.
 PROBABILITIES = (0.0, 0.6, 0.78, 1.0)
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
-DROPPED = 0.35
+DROPPED, ASKED = 0.35, 0.5
+
+# Openings that need no verb after them, and the shapes of a form's entry.
+_NEEDS_NO_VERB = re.compile(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No longer|No more|Never)\b|.*[:(\d]")
+_POINTS_ELSEWHERE = re.compile(
+    r"(?:Him|Them|That|This one)\b|.*\b(?:on that \w+|(?:his|her|the|a) \w+ one|as before|until then|over then|no \w+ there)$"
+)
+_SUBJECT = re.compile(r"\b(?:s?he|they|it|people|parent|family)\b")
 
 
 def confidence_in(fact: str, span: Span) -> float:
     confidence = round(float(np.interp(span.probability, PROBABILITIES, CONFIDENCES)), 2)
-    return min(confidence, DROPPED) if references.dangles(fact) or _is_a_scrap(fact, span) else confidence
+    if references.dangles(fact) or _is_a_scrap(fact, span):
+        return min(confidence, DROPPED)
+    return min(confidence, ASKED) if is_hearsay(span) or _lacks_a_verb(fact, span) else confidence
 
 
 def _is_a_scrap(fact: str, span: Span) -> bool:
-    """A few words with no verb, such as "Swimming", which will mean nothing a year from now."""
-    if re.match(r"(?:If|When) ", fact) and "," not in fact:  # a condition must lead to something
-        return len(re.findall(r"\b(?:s?he|they|it|people|parent|family)\b", fact)) < 2 and len(fact.split()) < 12
-    opens_well = re.match(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No|Not|Never)\b", fact)
-    if opens_well or is_clause(fact):
-        return not references.substance(fact)
-    if span.category is Category.PROFESSIONAL or re.match(r"(?:Him|Them|That)\b", fact):
+    """Whether this is something like "Swimming" or "If he is tired", which will mean nothing a year from now."""
+    if re.match(r"(?:If|When) ", fact) and "," not in fact:
+        return len(_SUBJECT.findall(fact)) < 2 and len(fact.split()) < 12
+    if _POINTS_ELSEWHERE.match(fact) or not references.substance(fact):
         return True
-    return len(references.substance(fact)) < 2 or bool(re.match(rf"{PREPOSITION} \w+(?: \w+){{0,2}}$", fact, re.I))
+    is_slight = span.category is Category.PROFESSIONAL or len(references.substance(fact)) < 2
+    return is_slight and not is_clause(fact) and not re.match(r"No|In |On |At |Under|Awaiting|Possible", fact)
+
+
+def _lacks_a_verb(fact: str, span: Span) -> bool:
+    """Such a fact is often true but unclear, like "Making beats on his laptop", so the parent sees it first."""
+    is_plain_anyway = span.category in (Category.DIAGNOSIS, Category.EHCP, Category.HISTORY) or span.status != "current"
+    may_hold_a_verb = any(is_clause(word) for word in fact.split()) or re.match(r"\w+[^s]s\b|No ", fact)
+    return not (is_plain_anyway or may_hold_a_verb or is_clause(fact) or _NEEDS_NO_VERB.match(fact))

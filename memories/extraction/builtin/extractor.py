@@ -7,6 +7,7 @@ from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.grammar import is_phrase
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.spelling import without_shouting
@@ -47,7 +48,9 @@ class BuiltinExtractor:
         def spans_about(person: Person, text: str) -> list[Span]:
             name, context = subjects.first_name(person), heading or question or asked
             tagged = self._tagger.tag(text, child=name, pronouns=person.pronouns, asked=context, before=before)
-            return [span for span in mended(find_spans(tagged)) if not subjects.is_of_someone_else(span, person)]
+            others = [other for other in (window.child, *window.siblings) if other.name != person.name]
+            spans = (span for span in mended(find_spans(tagged)) if heading is not None or not is_no_claim(span))
+            return [span for span in spans if not subjects.is_of_someone_else(span, person, others)]
 
         child = subjects.with_likely_pronouns(window.child, text)
         own = spans_about(child, text)

@@ -58,7 +58,7 @@ _DOING = re.compile(
     rf"|\w+(?<!th)ing (?:{DETERMINER}|{PARTICLE}|him|it|them|to|at|asleep|people)\b)",
     re.I,
 )
-_DONE = re.compile(rf"(?:{ADVERB} )?(?:been|gone|taken up|given up|grown|begun|\w+ed off)\b")
+_DONE = re.compile(rf"(?:{ADVERB} )?(?:been|gone|taken (?:up|to)|given up|come off|grown|begun|\w+ed off)\b")
 _ONLY_VERBS = ("are", "were", "have", "get", "take", "eat", "go", "hate", "attend", "wear")
 _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _AT_A_SCHOOL = re.compile(r"at (.+)|in ([A-Z][\w' ]+ (?:Primary|School|Academy|High|College|Juniors|Infants))")

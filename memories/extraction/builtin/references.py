@@ -50,6 +50,7 @@ _POINTERS = rules(
 _UNSPOKEN = rules(
     (r"^(?:(?:has|have) )?(?:recommend|suggest)(?:s|ed) (?!by\b|for\b)(?:that )?", "recommended: "),
     (r"^(?:has|have) (?:sent|made|put in) a referral(?: off)?", "has been referred"),
+    (r"^(?:said|says) (?:that )?(?:(?:s?he|they) thinks? )?s?he (?=could|might|may)", ""),
     (r"^(?:wonders?|wondering) (?:about|if it is|whether it is) |^(?:thinks|reckons|suspects) it is ", "possible "),
 )
 _DANGLING = re.compile(

@@ -21,6 +21,7 @@ SHORTHAND = {
     "i'm": "I am", "ive": "I have", "weve": "we have", "theyve": "they have", "theyre": "they are",
 }  # fmt: skip
 _NAMES_TOO = ("Jan", "Dec", "V", "R", "N", "W", "U")
+_WORDS_TOO = ("peep", "dash", "pact", "pens", "pans", "swan", "pip")  # as well as initials
 
 _ABBREVIATIONS = rules(
     (rf"\b(?:y|yr|year) ?(?=(?:[1-9]|1[0-4])\b(?![:.]\d))|(?<=\bin )(?:yr|year) (?={NUMBER}\b)", "Year "),
@@ -41,7 +42,7 @@ _ABBREVIATIONS = rules(
     (r"\bdx\b", "diagnosis"),
 )
 # "He's started" is "he has started", but "he's obsessed" is "he is obsessed".
-_PASSIVE = rf"(?:{'|'.join(PASSIVES)}|\w+ed (?:by|with|about|of)|\w+ed$|left.handed)\b"
+_PASSIVE = rf"(?:{'|'.join(PASSIVES)}|\w+ed$|(?!lived)\w+ed (?:by|with|about|of)|left.handed)\b"
 _PERFECT = rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!{_PASSIVE}){PARTICIPLE}|{PARTICIPLE} (?:an?|the|him|her|his))\b)"
 _AFTER_IT_IS = one_of("an?, the, been, not, too, all, just, so, in, on, called, because, Mrs?, Miss, Ms, Dr")
 _CONTRACTIONS = rules(
@@ -57,6 +58,7 @@ _CONTRACTIONS = rules(
     (rf"^({TITLE} \w+) (?=gone|been)", r"\1 has "),
     (r"(?<=\w)'ve\b", " have"),
     (r"(?<=\w)'re\b", " are"),
+    (r"^shell (?=need|be|have|get|do|go|only|eat)", "she will "),
     (r"(?<=\w)'ll\b", " will"),
     (rf"\b(I|we|he|she|they)'d(?= {PARTICIPLE}\b)", r"\1 had"),
     (r"\b(I|we|he|she|they)'d\b", r"\1 would"),
@@ -101,7 +103,7 @@ def _usual_case(found: re.Match[str]) -> str:
     usual = SPELLINGS.get(word.lower(), word)
     if word.isupper():
         return word if word in ("ADD", "ODD", "SEND", "ME", "HI", "IT") or len(word) == 1 else usual
-    return usual if word.islower() or usual.isupper() else word
+    return usual if (word.islower() or usual.isupper()) and word not in _WORDS_TOO else word
 
 
 def _titled_name(found: re.Match[str]) -> str:

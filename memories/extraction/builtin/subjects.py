@@ -1,19 +1,25 @@
 """Helps the tagger to tell who is being spoken of."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from memories.extraction.builtin.spans import Span
 from memories.extraction.types import Person, Window
-from memories.vocabulary import ContentType
+from memories.vocabulary import Category, ContentType
 
 _KIND = r"(?:(?:older|younger|elder|big|little|wee|baby|twin|half|step|other)[ -]?){0,2}"
 _RELATION = rf"\b(?:his|her|their|my|our|\w+['’]s) {_KIND}(?:brother|sister|sibling|twin|eldest|oldest|youngest)\b"
 _ANOTHERS_CHILD = (
     r"(?:his|her|their|whose|\w+['’]s) (?:own |little |wee )?(?:(?:grand)?(?:son|daughter)|lad|boy|girl|kid)"
 )
-_SOMEONE_ELSE = re.compile(
-    rf"\b(?P<who>{_ANOTHERS_CHILD}|I (?:teach|work)(?!.*(?:,|and|but|so) ))\b[^.!?\n]{{0,60}}$", re.I
+# "Maya's humming sets him off" is about the child. "Maya's on melatonin" is not.
+_OWN = (Category.DIAGNOSIS, Category.SCHOOL, Category.PROVISION, Category.EHCP)
+_OTHERS = (
+    re.compile(rf"\b(?P<who>{_ANOTHERS_CHILD})\b[^.!?\n]{{0,60}}$", re.I),
+    re.compile(r"\b(?P<who>(?:hers|theirs) (?:has|is)(?: and s?he['’]?s)?)\b[^.!?\n]{0,60}$", re.I),
+    re.compile(r"\b(?P<who>I (?:teach|work))(?: (?!and|but|so)\w+){0,4} $", re.I),
+    re.compile(r"\b(?P<who>I(?:['’]?m| am) an? \w+ myself|my own (?:results|diagnosis|assessment))\b.{0,70}$", re.I),
 )
 
 
@@ -37,11 +43,23 @@ def centred_on(sibling: Person, text: str) -> str:
     return re.sub(rf"{_RELATION},? (?={name})", lambda found: " " * len(found[0]), text, flags=re.I)
 
 
-def is_of_someone_else(span: Span, child: Person) -> bool:
-    """Whether the span goes on from "her grandson" or "I teach", with no word of the child in between."""
-    found = _SOMEONE_ELSE.search(span.text, max(0, span.start - 100), span.start)
-    ours = rf"\b(?:{re.escape(first_name(child))}|my|our|mine|we|s?he(?:['’]?s)?)\b"
-    return found is not None and not re.search(ours, span.text[found.end("who") : span.end], re.I)
+def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ()) -> bool:
+    """Whether the span goes on from "her grandson", "I teach" or a sibling's name, with no word of the child since."""
+    for other in others:
+        as_subject = re.compile(
+            rf"(?:^|[.!?,] |\b(?:but|so) ){re.escape(first_name(other))}(?:['’]?s)? (?!and\b)", re.I
+        )
+        mentions = as_subject.finditer(span.text, max(0, span.start - 40), span.end)
+        is_theirs = any(found.start() < span.start + 1 <= found.end() + 1 for found in mentions)
+        if is_theirs and span.category in _OWN and not re.search(_ours(child, "both"), span.quote, re.I):
+            return True
+    mentions = filter(None, (other.search(span.text, max(0, span.start - 110), span.start) for other in _OTHERS))
+    ours = _ours(child, "my|our|mine|we|s?he(?:['’]?s)?")
+    return any(not re.search(ours, span.text[found.end("who") : span.end], re.I) for found in mentions)
+
+
+def _ours(child: Person, words: str) -> str:
+    return rf"\b(?:{re.escape(first_name(child))}|{words})\b"
 
 
 def lead_in(window: Window, index: int) -> str:

@@ -59,7 +59,7 @@ def with_pronouns(text: str, child: Person) -> str:
             return f"{subject if before else 'he'}'s" if _AFTER_IS_OR_HAS.match(after) else possessive
         if not before:
             return "he"
-        is_governed = re.fullmatch(rf"{PREPOSITION}|lets?|makes?|helps?", before[-1])
+        is_governed = re.fullmatch(rf"{PREPOSITION}|lets?|makes?|helps?|gives?|gave", before[-1])
         has_verb = is_verb(after.partition(" ")[0]) or re.match(r"\w+n'?t\b", after) or is_auxiliary(before[-1])
         return subject if has_verb and not is_governed else object_
 

@@ -16,7 +16,7 @@ LOOK_BACK = 200  # characters
 _OPENING = one_of("and, but, so, also, plus, then, now, well, oh, ok, anyway, because, though, yes, yeah, just, sorry")
 _EMPHASIS = one_of("actually, literally, basically, honestly, obviously, absolutely, finally, bloody, apparently")
 _CLOSING = one_of(
-    """lol, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already, these days, apparently,
+    """lol, lmao, obv, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already, these days, apparently,
     (?<!ever )since, thankfully, bless (?:him|her), and, but, or, so"""
 )
 _CHATTER = rules(
@@ -43,6 +43,7 @@ _PLAINER = rules(
     (r"^(?:is )?(?:waiting (?:for|on)|awaiting)\b", "awaiting"),
     (r"^is (?=(?:ASD|ASC|ADHD|PDA|AuDHD)$)", "has "),
     (rf"\ban? (?={TITLE} (?-i:[A-Z]))", ""),
+    (r"^(?:the )?(final|draft)(?: one)? (?=(?:has |is )?(?:arrived|came|come|here|was))", r"\1 plan "),
     (r"^is so\b(?!.* (?:that|he|she)\b)", "is very"),
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^has (?:an? )?(?!not? |had |been |his |her |the )((?:\S+ ){0,2}\S+) diagnosis$", r"has a diagnosis of \1"),

@@ -7,12 +7,13 @@ import pytest
 from memories.extraction.builtin import lists
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.labels import OPENERS
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.subjects import is_of_someone_else
 from memories.extraction.builtin.wording import Setting, word
 from memories.extraction.types import Person
-from memories.extraction.validation import PLAUSIBLE
+from memories.extraction.validation import PLAUSIBLE, SURE
 from memories.vocabulary import Category
 
 CHILD = Person(uuid4(), "Alfie Marsh", "he")
@@ -177,6 +178,30 @@ def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quo
 )
 def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
     assert is_of_someone_else(span(marked), CHILD) is is_anothers
+
+
+def test_a_siblings_medicine_is_theirs_but_their_humming_may_be_the_childs_trigger():
+    maya = [Person(uuid4(), "Maya", "she")]
+    assert is_of_someone_else(span("Maya's [on melatonin]", "provision"), CHILD, maya)
+    assert not is_of_someone_else(span("[Maya's humming sets him off]", "preference"), CHILD, maya)
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_claim"),
+    [
+        ("Write me a short story where Alfie [is scared of whales]", False),
+        ('A forum post said "our boy is nine and [has Tourettes] too"', False),
+        ('The report says "Alfie is a bright boy who [has dyslexia]"', True),
+        ('School call him "naughty" but [he has ADHD]', True),
+        ("He likes a story at bedtime and [he has ADHD]", True),
+    ],
+)
+def test_a_story_or_a_strangers_quoted_words_claim_nothing(marked, is_claim):
+    assert is_no_claim(span(marked, "diagnosis")) is not is_claim
+
+
+def test_a_relatives_diagnosis_is_put_to_the_parent():
+    assert PLAUSIBLE <= confidence_in("Is autistic", span("His gran insists [he is autistic]", "diagnosis")) < SURE
 
 
 def test_a_later_item_of_a_plans_list_is_also_only_what_the_plan_says():

@@ -1,0 +1,64 @@
+"""Notices when words that sound like a fact about the child are not the parent's claim that it is so."""
+
+import re
+
+from memories.extraction.builtin.references import PAPER
+from memories.extraction.builtin.spans import Span
+from memories.language.words import any_of, plain
+from memories.vocabulary import Category
+
+LOOK_BACK = 160  # characters
+SHORTEST_PASSAGE = 6  # words. Fewer in quotation marks are only someone's turn of phrase.
+
+_MADE_UP = any_of(
+    r"""(?:write|tell|make up)(?: \w+){1,4} (?:story|poem|song), story (?:where|in which), role.?play, template,
+    (?:can you|let'?s) pretend, ^pretend, made.up example"""
+)
+_LONG_AGO = any_of("old, years ago, back then, found")
+_IN_JEST = re.compile(
+    r"\b(?:oh yeah|yeah right)\b.*🙄|\ballergic to (?:home|hard |house)?(?:work|chores|tidying)", re.I
+)
+_SIMILE = re.compile(r"\b(?:deaf|blind|mad|daft) as an? (?!baby|child|toddler|result)", re.I)
+_RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
+_SELF_DIAGNOSED = any_of(
+    rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,
+    don'?t need (?:a|any) (?:bit of paper|doctor|diagnosis|label)"""
+)
+
+
+def is_no_claim(span: Span) -> bool:
+    """Whether a chat's span is part of a story, a joke, or a passage quoted from something other than a paper."""
+    before, sentence = _before(span), _sentence(span)
+    if _MADE_UP.search(sentence[: sentence.find(plain(span.quote))]) or _IN_JEST.search(sentence):
+        return True
+    if _SIMILE.search(span.quote):
+        return True
+    opening = _quotation_mark(span)
+    if opening is None:
+        return False
+    introduction = before[: opening - span.start] if opening < span.start else before
+    return not PAPER.search(introduction) or bool(_LONG_AGO.search(introduction))
+
+
+def is_hearsay(span: Span) -> bool:
+    """Whether a diagnosis has no better source than a relative, a quiz or the parent's own certainty."""
+    return span.category is Category.DIAGNOSIS and bool(_SELF_DIAGNOSED.search(_sentence(span)))
+
+
+def _before(span: Span) -> str:
+    return plain(span.text[max(0, span.start - LOOK_BACK) : span.start])
+
+
+def _sentence(span: Span) -> str:
+    after = plain(span.text[span.end : span.end + LOOK_BACK // 4])
+    return re.split(r"[.!?\n]", _before(span))[-1] + plain(span.quote) + re.split(r"[.!?\n]", after)[0]
+
+
+def _quotation_mark(span: Span) -> int | None:
+    """Where the quoted passage that holds the span opens, if there is one."""
+    start = max(0, span.start - 2 * LOOK_BACK)
+    for passage in re.finditer(r'(?<!\w)"\S[^"]*"', plain(span.text[start : span.end + 2 * LOOK_BACK])):
+        holds_span = start + passage.start() <= span.start and span.end <= start + passage.end()
+        if holds_span and len(passage[0].split()) >= SHORTEST_PASSAGE:
+            return start + passage.start()
+    return None
