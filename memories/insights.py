@@ -65,11 +65,12 @@ def insights_for(child: Child, *, now: datetime) -> list[Insight]:
 
 def _support_gaps(support: dict[Memory, Reading]) -> Iterator[Insight]:
     given = {memory: read for memory, read in support.items() if not read.on_paper and not read.pending}
+    latest_on = {_kinds_of_support(memory, read): memory for memory, read in reversed(given.items())}
     for promise, promised in support.items():
         if not (_is_promise(promise, promised) and (subject := _kinds_of_support(promise, promised))):
             continue
         # Only the latest word on that support counts, and not what was so before a plan that came long after.
-        latest = next((memory for memory, read in given.items() if _kinds_of_support(memory, read) == subject), None)
+        latest = latest_on.get(subject)
         if latest is None or (latest.stale_at and latest.stale_at < promise.confirmed_at):
             continue
         if given[latest].ended or _is_less(given[latest], promised, facts=(latest.fact, promise.fact)):
