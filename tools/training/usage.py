@@ -16,9 +16,8 @@ def usual_spellings(sentences: list[list[str]]) -> list[str]:
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for before, word in pairwise(["", *sentence]):
-            if not (
-                word.istitle() and (not before or before.istitle() and before != sentence[0])
-            ):  # or it may be in a name
+            opens_sentence, continues_name = not before, before.istitle() and before != sentence[0]
+            if not (word.istitle() and (opens_sentence or continues_name)):
                 forms[word.lower()][word] += 1
     usual = ((*counts.most_common(1)[0], counts.total()) for counts in forms.values())
     return sorted(

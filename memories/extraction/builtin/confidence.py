@@ -18,7 +18,8 @@ DROPPED, ASKED = 0.35, 0.5
 # Openings that need no verb after them, and the shapes of a form's entry.
 _NEEDS_NO_VERB = re.compile(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No longer|No more|Never)\b|.*[:(\d]")
 _POINTS_ELSEWHERE = re.compile(
-    r"(?:Him|Them|That|This one)\b|.*\b(?:on that \w+|(?:his|her|the|a) \w+ one|as before|until then|over then|no \w+ there)$"
+    r"(?:Him|Them|That|This one)\b"
+    r"|.*\b(?:on that \w+|(?:his|her|the|a) \w+ one|as before|until then|over then|no \w+ there)$"
 )
 _SUBJECT = re.compile(r"\b(?:s?he|they|it|people|parent|family)\b")
 

@@ -7,6 +7,7 @@ from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.events import with_dated_events
 from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.grammar import is_phrase
 from memories.extraction.builtin.spans import Span, find_spans
@@ -53,7 +54,7 @@ class BuiltinExtractor:
             return [span for span in spans if not subjects.is_of_someone_else(span, person, others)]
 
         child = subjects.with_likely_pronouns(window.child, text)
-        own = spans_about(child, text)
+        own = with_dated_events(spans_about(child, text), text, turn.said_at)
         yield from _proposals(own, Setting(child, question, heading=heading), turn.text, index)
         for sibling in window.siblings:
             # Read again as if the sibling were the child. What both readings claim stays with the child.

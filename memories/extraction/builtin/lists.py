@@ -48,7 +48,7 @@ def split(fact: str, category: Category) -> list[tuple[str, Category]]:
         # Only a list of known names is split: "speech and language disorder" is one thing.
         if all(term_set(item) & _NAMED[category] and not is_clause(item) for item in items):
             return [(f"{found['verb']} {item}", category) for item in items]
-    found = category is Category.PROVISION and _WITH_SOMEONE.fullmatch(fact)
+    found = _WITH_SOMEONE.fullmatch(fact) if category is Category.PROVISION else None
     if found and (person := people.introduced(found["person"], earlier="")):
         return [(found["help"], category), (capitalised(person), Category.PROFESSIONAL)]
     return [(fact, category)]

@@ -16,8 +16,8 @@ LOOK_BACK = 200  # characters
 _OPENING = one_of("and, but, so, also, plus, then, now, well, oh, ok, anyway, because, though, yes, yeah, just, sorry")
 _EMPHASIS = one_of("actually, literally, basically, honestly, obviously, absolutely, finally, bloody, apparently")
 _CLOSING = one_of(
-    """lol, lmao, obv, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already, these days, apparently,
-    (?<!ever )since, thankfully, bless (?:him|her), and, but, or, so"""
+    """lol, lmao, obv, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already,
+    these days, apparently, (?<!ever )since, thankfully, bless (?:him|her), and, but, or, so"""
 )
 _CHATTER = rules(
     (rf"\b{_EMPHASIS} |(?<!not )\b(?:definitely|genuinely) ", ""),

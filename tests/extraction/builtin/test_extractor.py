@@ -62,6 +62,11 @@ def test_a_siblings_fact_is_marked_as_the_siblings(extractor):
     assert {(proposal.about, proposal.fact) for proposal in found} == {("", "Has asthma"), ("Maya", "Has ADHD")}
 
 
+def test_a_review_is_an_event_only_if_it_is_dated(extractor):
+    assert [found.fact for found in sure(extractor, parent("The review was yesterday."))] == ["Review was yesterday"]
+    assert not sure(extractor, parent("The review was awful."))
+
+
 def test_a_shouted_message_is_read_and_quoted_as_typed(extractor):
     (found,) = sure(extractor, parent("HE IS TERRIFIED OF THE HAND DRYERS"))
     assert found.fact == "Is terrified of the hand dryers"
