@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from children.errors import WrongStateError
-from children.models import Child, Owner
+from children.models import Child, ConsentAnswer, Owner
 
 # Far above any real family. Siblings' names go into every extraction prompt, so there has to be a limit.
 MAX_FAMILY_SIZE = 100
@@ -34,11 +34,11 @@ def change_details(child: Child, *, owner: Owner, **details: Any) -> Child:
     return child
 
 
-def record_consent(child: Child, *, given: bool) -> None:
+def record_consent(child: Child, *, given: bool) -> ConsentAnswer:
     """Note the answer. Withdrawing has more to it: see `memories.consent`."""
     child.consent, child.told_of = given, settings.MODEL_HOST
     child.save(update_fields=["consent", "told_of"])
-    child.consent_answers.create(given=given, told_of=child.told_of)
+    return child.consent_answers.create(given=given, told_of=child.told_of)
 
 
 def _check_external_id(child: Child, owner: Owner) -> None:

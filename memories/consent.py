@@ -1,12 +1,13 @@
 """What follows when a parent gives or withdraws consent, or when processing is restricted."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
 from children.models import Child, Reading
 from children.registering import record_consent
-from memories import tasks
+from memories import journal, tasks
 from memories.models import MemoryCandidate
 
 
@@ -14,14 +15,22 @@ from memories.models import MemoryCandidate
 def answer(child: Child, *, given: bool, now: datetime) -> Child:
     """Record a yes or a no. A no removes every memory for good, and nothing said so far will ever be read."""
     child = Child.objects.lock(child.pk)
-    record_consent(child, given=given)
+    recorded = record_consent(child, given=given)
     if not given:
+        journal.add(recorded)
         child.messages.exclude(reading=Reading.WITHHELD).update(reading=Reading.WITHHELD)
         MemoryCandidate.objects.about_or_from(child).delete()
         if child.memories.only("pk").delete()[0]:
             child.purged_up_to = now
             child.save(update_fields=["purged_up_to"])
     return child
+
+
+def withdraw_again(entry: dict[str, Any], *, now: datetime) -> None:
+    """Apply a line of the journal, unless the database already holds that answer or a later one."""
+    named = Child.objects.filter(pk=entry["subject_id"])
+    for child in named.exclude(consent_answers__created_at__gte=entry["withdrawn_at"]):
+        answer(child, given=False, now=now)
 
 
 @transaction.atomic

@@ -5,7 +5,6 @@ Redis, logs, audit rows and the admin's history hold ids only, so there is nothi
 also added to a journal outside the database, from which a restored backup learns what to erase again.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -19,6 +18,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from children.models import AccountSession, Child, Family, Owner, User
+from memories import journal
 from memories.holdings import HOLDINGS
 from memories.models import ErasureReceipt, Memory
 
@@ -48,19 +48,13 @@ def erase(scope: Scope, subject_id: UUID, *, by: Owner | None, now: datetime) ->
         actor_id=by.pk if by else None,
         created_at=now,
     )
-    transaction.on_commit(lambda: _add_to_journal(receipt), robust=True)
+    journal.add(receipt)
     return receipt
 
 
-def journal_line(receipt: ErasureReceipt) -> str:
-    fields = ("id", "scope", "subject_id", "counts", "actor_id", "created_at")
-    return json.dumps({field: getattr(receipt, field) for field in fields}, default=str)
-
-
 @transaction.atomic
-def erase_again(line: str) -> None:
+def erase_again(entry: dict[str, Any]) -> None:
     """Apply a line of the journal to a database that may be older than it."""
-    entry = json.loads(line)
     _remove(Scope(entry["scope"]), UUID(entry["subject_id"]))
     ErasureReceipt.objects.get_or_create(pk=entry.pop("id"), defaults=entry)
 
@@ -107,8 +101,3 @@ def _remove_mail(names: set[str]) -> None:
 def _delete_in_batches(rows: QuerySet[Any]) -> None:
     while batch := list(rows.values_list("pk", flat=True)[:BATCH]):
         rows.model._base_manager.filter(pk__in=batch).only("pk").delete()
-
-
-def _add_to_journal(receipt: ErasureReceipt) -> None:
-    with settings.ERASURE_JOURNAL.open("a") as journal:
-        journal.write(journal_line(receipt) + "\n")

@@ -1,15 +1,18 @@
+import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.utils import timezone
 
-from memories import erasure
+from children.models import ConsentAnswer
+from memories import consent, erasure, journal
 from memories.models import ErasureReceipt
 
 
 class Command(BaseCommand):
-    help = "Print every erasure as a line of JSON, or apply such lines again to a restored database."
+    help = "Print erasures and withdrawals of consent as lines of JSON, or apply such lines to a restored database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -18,10 +21,14 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["action"] == "export":
-            for receipt in ErasureReceipt.objects.order_by("created_at").iterator():
-                self.stdout.write(erasure.journal_line(receipt))
+            for records in (ConsentAnswer.objects.filter(given=False), ErasureReceipt.objects.all()):
+                for record in records.order_by("created_at").iterator():
+                    self.stdout.write(journal.line_for(record))
             return
         lines = dict.fromkeys(filter(str.strip, options["file"].read_text().splitlines()))
-        for line in lines:
-            erasure.erase_again(line)
-        self.stdout.write(f"Applied {len(lines)} erasures.")
+        for entry in map(json.loads, lines):
+            if "withdrawn_at" in entry:
+                consent.withdraw_again(entry, now=timezone.now())
+            else:
+                erasure.erase_again(entry)
+        self.stdout.write(f"Applied {len(lines)} erasures and withdrawals of consent.")
