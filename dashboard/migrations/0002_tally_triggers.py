@@ -49,7 +49,7 @@ def keep_tally(table):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("dashboard", "0001_staff_tools"), ("memories", "0001_initial")]
+    dependencies = [("dashboard", "0001_initial"), ("memories", "0001_initial")]
 
     operations = [
         *map(keep_tally, TALLIES),
