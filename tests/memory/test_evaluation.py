@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -76,10 +77,16 @@ def test_a_malformed_case_is_named_by_line_and_field(file):
         call_command("evaluate", file)
 
 
-def test_the_built_in_extractor_s_figures_do_not_fall(db):
-    counts = sum((scoring.judge(case, running.run(case)).counts for case in cases.load(cases.BUNDLED)), Counter())
+FLOORS = {
+    cases.BUNDLED: {"precision": 0.93, "recall": 0.82, "category": 0.95, "update": 0.80},
+    Path(__file__).parents[1] / "cases/documents.jsonl": {"precision": 0.90, "recall": 0.75},
+}
+CEILINGS = {"harm": 0.02, "wrongly_retired": 0.02, "questions": 1 / 3}
+
+
+@pytest.mark.parametrize("sample", FLOORS, ids=["conversations", "documents"])
+def test_the_built_in_extractor_s_figures_do_not_fall(db, sample):
+    counts = sum((scoring.judge(case, running.run(case)).counts for case in cases.load(sample)), Counter())
     figures = scoring.figures(counts)
-    floors = {"precision": 0.93, "recall": 0.82, "category": 0.95, "update": 0.80}
-    ceilings = {"harm": 0.02, "wrongly_retired": 0.02, "questions": 1 / 3}
-    assert {name: figures[name] for name in floors if figures[name] < floors[name]} == {}
-    assert {name: figures[name] for name in ceilings if figures[name] > ceilings[name]} == {}
+    assert {name: figures[name] for name, floor in FLOORS[sample].items() if figures[name] < floor} == {}
+    assert {name: figures[name] for name, ceiling in CEILINGS.items() if (figures[name] or 0) > ceiling} == {}
