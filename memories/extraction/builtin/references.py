@@ -68,7 +68,8 @@ _IDIOM = any_of(
 _EMPTY = re.compile(
     rf"{ADVERB}|{AUXILIARY}|{PREPOSITION}|{NUMBER}|{PARTICLE}|an?|the|and|but|or|no|not|longer|any|more|anymore|yet|so|"
     r"very|too|it|that|this|those|these|they|them|there|he|she|him|her|hers|his|their|been|being|be|gone|done|doing|"
-    r"we|I|family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|much|well|fine|ok|"
+    r"we|I|family|parent|last|next|(?:day|week|month|term|year|time|thing|lot|bit|one)s?|ago|yes|nothing|"
+    r"none|neither|much|well|fine|ok|"
     r"good|great|most|every|like|same|first|second|third|fourth|sure|at least|again|today|yesterday|morning|\w+days?",
     re.I,
 )
