@@ -13,6 +13,7 @@ from memories import classifying, reconciling
 from memories.extraction.types import Known, Proposal, Window
 from memories.language import cues
 from memories.language.amendments import Ending, amended, endings_in, may_amend
+from memories.language.attribution import named
 from memories.language.reading import read
 from memories.language.standing import no_longer
 from memories.language.words import plain, term_set
@@ -42,7 +43,16 @@ def revisions(window: Window, proposals: Sequence[Proposal]) -> list[Proposal]:
         if turn.role == "user" and turn.unread
         for fact, revision in _revised([fact for fact in earlier if fact.turn < number], window, number)
         if not _already_replaced(fact, [proposal for proposal in sure if proposal.turn == number], window, number)
+        and not _is_a_siblings(revision, turn.text, window)
     ]
+
+
+def _is_a_siblings(revision: Proposal, message: str, window: Window) -> bool:
+    """Whether the words follow a sibling's name. A sister's stopping a medicine does not stop the child's."""
+    start = plain(message).find(revision.quote)
+    opening = re.split(r"[.!?,]", message[max(0, start - 20) : start])[-1].split()[-2:] + revision.quote.split()[:1]
+    names = [named(word, (window.child, *window.siblings)) for word in opening]
+    return any(names) and window.child not in names
 
 
 def _revised(earlier: list[_Earlier], window: Window, number: int) -> Iterator[tuple[_Earlier, Proposal]]:

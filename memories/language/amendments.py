@@ -28,7 +28,7 @@ _ENDINGS = [
         r"|(?:grown|grew) out of|outgrown|(?:is|'s|got|completely|totally) over|dropped|ditched|quit|finished"
         r"(?: with| at)?"
         r"|discharged (?:\w+ )?(?:from|by)|never had|last ever|lost interest in|done with|got rid of|taken away"
-        r"|withdrawn"
+        r"|withdrawn|packed in|confiscated"
         rf"|ruled out|(?:swapped|replaced)(?= .* (?:for|with) )|(?:switched|changed) from|pulled \w+ out of) {_THING}",
         rf"\b(?:{_NOT}|no) (?:(?:had|been|done|used?|needs?|needed|given|taken?|ha(?:ve|d)|one of|any"
         rf"|a single) )*{_THING}"
@@ -37,6 +37,7 @@ _ENDINGS = [
         r"(?: (?:been|now|all|just|so|completely|totally|finally))* (?:stopped|ended|finished|gone(?! \w+ to| up"
         r"| down| to| on| from| back| through| well| m)"
         r"|left|retired|over|axed|scrapped|withdrawn|ruled out|behind us|discharged (?:him|her|them)"
+        r"|signed (?:him|her|them) off|shut|closed(?: down)?"
         r"|(?:moved|gone) (?:away|abroad)|on maternity(?: leave)?|closed (?:the|his|her|their) case|didn'?t work out"
         r"|no longer involved|on hold|paused)"
         r"(?=$|[,;.!]| (?:now|in|at|on|last|this|so|and|but|because|as|since|thank\w*|apparently|completely"
@@ -119,7 +120,10 @@ _NEWCOMER = re.compile(
 _SUCCESSION = any_of(
     "left, retired, moved, gone, maternity, new, replaced, replacement, taken over, took over, changed"
 )
-_MOVED = any_of("moved, postponed, put back, pushed back, rescheduled, adjourned, vacated, new date, brought forward")
+_MOVED = any_of(
+    "moved, postponed, put back, (?:pushed|shoved) (?:\\w+ ){0,2}back, rescheduled, adjourned, vacated, "
+    "new date, brought forward"
+)
 _NEW_DATE = re.compile(
     rf"\b(?:to|until|date(?: is)?:?|now(?: on)?) (?:the )?(?P<date>(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{MONTH}"
     r"(?: 20\d\d)?)\b",

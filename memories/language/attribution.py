@@ -27,7 +27,7 @@ _PRONOUN = re.compile(r"\b(?:(?P<he>he|hes|his|him)|(?P<she>she|shes|her))\b", r
 # What follows the subject of a statement about that person's own needs or life.
 _OWN_LIFE = re.compile(
     r"(?:,? \(?(?-i:[A-Z])\w+\)?,?)?(?: \(\d+\))?(?: who| also| just| already| still| now)*"
-    r"(?:'s(?= (?:got|been|just|on|an?|in|at|autistic|dyslexic)\b)"
+    r"(?:'s(?= (?:got|been|come|gone|just|on|an?|in|at|autistic|dyslexic)\b)"
     r"|(?= (?:has|have|is|was|got|gets|takes|goes|attends|started|had|loves|hates|uses|needs|sees)\b))",
     re.I,
 )

@@ -19,7 +19,7 @@ SUSPECTED = any_of(
 AWAITED = any_of(
     r"""await\w*, waiting (?:for|to|on), wait(?:ing)? ?list, (?:been|still|is|are) waiting, waited, wait for, pathway,
     on the (?:\w+ )?list, referred, referral(?! unit), pending, under ?way, in progress, yet to, on order,
-    not (?:yet )?(?:been )?(?:started|arranged|in place|begun|received|installed|finalised)"""
+    not (?:yet )?(?:been )?(?:started|arranged|in place|begun|received|installed|finalised), put down for"""
 )
 REQUESTED = any_of(
     r"""(?<!on )request(?:ed|ing)?, applied for, has applied, applied to, applying, application,
@@ -68,7 +68,8 @@ ENDED = any_of(
     withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
     resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
     (?:^|(?<=has )|(?<=have )|(?<=now ))left(?!{_NOT_A_DEPARTURE}), left(?= in | at | on |$), quit, dropped out,
-    given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost (?:all )?interest, signed off, moved on,
+    given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost (?:all )?interest, moved on,
+    signed (?:him |her |them )?off, packed (?:it )?in, confiscated, has (?:shut|closed)(?= down|$), closed the file,
     (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
     ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-),
     (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),

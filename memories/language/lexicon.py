@@ -92,7 +92,8 @@ THERAPIES = {
 }
 
 ROLES = {
-    "senco": "sendco, alnco, senko, sen coordinator, sen co, send coordinator, inclusion lead, inclusion manager",
+    "senco": "sendco, alnco, aln lead, sen lead, senko, "
+    "sen coordinator, sen co, send coordinator, inclusion lead, inclusion manager",
     "class_teacher": "classteacher",
     "form_tutor": "form teacher",
     "headteacher": "head teacher, headmaster, headmistress, principal",

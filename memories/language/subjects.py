@@ -59,7 +59,7 @@ _NO_SCHOOL = any_of(
 _NOT_ATTENDANCE = any_of(
     r"""visit\w*, look(?:ed|ing) (?:a?round|at), toured, open day, prefer\w*, consult\w*, transition\w*, taster, names?,
     says, said, cannot meet, teacher, working at, before, brother, sister, near, likes?, loves?, hates?, ready for,
-    as (?:an? )?(?:ap|alternative provision)"""
+    as (?:an? )?(?:ap|alternative provision), across to"""
 )
 _JOINED = re.compile(
     r"(?:has )?(?:started|joined|transferred|moved)\b.*\b(?:at|school|primary|academy|high|college)\b", re.I

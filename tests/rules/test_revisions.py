@@ -1,6 +1,9 @@
+from uuid import uuid4
+
 import pytest
 
 from memories.extraction.revisions import revisions
+from memories.extraction.types import Person
 from memories.extraction.validation import screen
 from memories.reconciling import compare
 from memories.vocabulary import Doubt
@@ -80,3 +83,9 @@ def test_nothing_is_added_when_the_tagger_has_seen_the_change():
 def test_a_change_that_fits_two_memories_is_put_to_the_parent():
     shown = window("They upped it to 20mg", known=["provision: Takes Medikinet 10mg", "provision: Takes melatonin 2mg"])
     assert [found.doubt for found in screen(revisions(shown, []), shown)[0]] == [Doubt.UNSURE] * 2
+
+
+def test_what_a_sibling_has_stopped_is_not_ended_for_the_child():
+    known, sister = ["provision: Takes melatonin"], Person(uuid4(), "Ivy", "she")
+    assert not revisions(window("Ivy's come off her melatonin.", known=known, siblings=(sister,)), [])
+    assert revisions(window("Mia's come off her melatonin.", known=known, siblings=(sister,)), [])
