@@ -10,12 +10,17 @@ from functools import cache, partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from django.db import connection
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row")
 FEW = 3  # more rows than this are quicker in one statement
+# The driver's own is compiled, and Django's is Python. Both give UTC, which is the connection's time zone.
+TIMESTAMP = psycopg.adapters.types["timestamptz"].oid
+TIMESTAMP_LOADER = psycopg.adapters.get_loader(TIMESTAMP, psycopg.pq.Format.TEXT)
 _names_on: WeakKeyDictionary[Any, dict[str, str]] = WeakKeyDictionary()  # each connection's names for its statements
 
 
@@ -31,7 +36,7 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         sql = connection.ops.compose_sql(*queryset.query.sql_with_params())  # type: ignore[attr-defined]
         if names := queryset.query.values_select:
             return sql, namedtuple("Row", names)._make  # type: ignore[attr-defined]
-        return sql, partial(queryset.model.from_db, connection.alias, None)
+        return sql, partial(_record, queryset.model, [field.attname for field in queryset.model._meta.concrete_fields])
 
     def run(*arguments: object, **form: Any) -> list[Row]:
         sql, row_from = compiled(len(arguments), **form)
@@ -55,7 +60,7 @@ def insert(*rows: Model) -> None:
     for row in rows:
         sql, names = _insertion(type(row))
         ((row.pk,),) = execute(sql, *(getattr(row, name) for name in names))
-        row._state.adding, row._state.db = False, connection.alias
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def execute(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
@@ -67,8 +72,17 @@ def execute(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
             with connection.wrap_database_errors:
                 cursor.connection.execute(f"PREPARE {name} AS {sql}")
             names[sql] = name
+        cursor.adapters.register_loader(TIMESTAMP, TIMESTAMP_LOADER)
         cursor.execute(f"EXECUTE {names[sql]}({', '.join(['%s'] * len(arguments))})", arguments)
         return [] if cursor.rownumber is None else cursor.fetchall()
+
+
+def _record(model: type[Model], names: Sequence[str], values: Sequence[Any]) -> Model:
+    """Filled in as unpickling does it, which is much quicker than `Model.from_db`."""
+    row, state = model.__new__(model), ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    vars(row).update(zip(names, values, strict=True), _state=state)
+    return row
 
 
 @cache

@@ -39,6 +39,7 @@ def report(memories: int) -> None:
     typical, other, large, *merged = ours[: 2 + LARGE // PER_CHILD]
     merge_children(merged, into=large)
     with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
         cursor.execute("CHECKPOINT")  # or the fill would still be being written out
     figures = {"Context over HTTP, for a new child and question each time": context_under_load()}
     ids = {child: ids_of(child) for child in (typical, large)}

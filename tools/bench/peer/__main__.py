@@ -103,8 +103,8 @@ def measure_paced_chat(here: Stage, chat: Chat) -> None:
     with here.worker(cooldown=COOLDOWN_SECONDS / FAST_FORWARD) as worker:
         for turn in turns:
             here.model.unanswered.append(turn)
-            spektra.call("receive", child.id, turn)
-            time.sleep(SECONDS_BETWEEN_TURNS / FAST_FORWARD)
+            _, took = spektra.call("receive", child.id, turn)
+            time.sleep(max(0, SECONDS_BETWEEN_TURNS / FAST_FORWARD - took))
         worker.wait_until(lambda: not spektra.call("unread")[0])
     prompts["Spektra"] = here.model.take_tokens()
     label = f"chat of {len(turns)} turns {SECONDS_BETWEEN_TURNS} s apart, tokens"

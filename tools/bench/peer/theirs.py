@@ -1,5 +1,6 @@
 """mem0 at its quickest: pgvector with exact search, an index on the owner, no spaCy and no telemetry."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -75,4 +76,5 @@ def _messages(turn: Turn) -> list[dict[str, str]]:
 
 
 if __name__ == "__main__":
+    logging.getLogger("mem0.utils.spacy_models").disabled = True  # spaCy is left out on purpose
     Mem0().serve()
