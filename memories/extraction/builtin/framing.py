@@ -45,6 +45,11 @@ def is_hearsay(span: Span) -> bool:
     return span.category is Category.DIAGNOSIS and bool(_SELF_DIAGNOSED.search(_sentence(span)))
 
 
+def is_within_the_school(span: Span, fact: str) -> bool:
+    """After "same school", a name is that of a class or a unit, and must not replace the school."""
+    return fact.startswith("Attends") and bool(re.search(r"\bsame (?:school|place)\b", _before(span), re.I))
+
+
 def _before(span: Span) -> str:
     return plain(span.text[max(0, span.start - LOOK_BACK) : span.start])
 

@@ -5,7 +5,7 @@ import re
 from memories.extraction.builtin import people
 from memories.extraction.builtin.grammar import capitalised, is_clause
 from memories.extraction.builtin.patterns import ADVERB, YEAR_GROUP
-from memories.language import lexicon
+from memories.language import cues, lexicon
 from memories.language.words import term_set
 from memories.vocabulary import Category
 
@@ -41,6 +41,9 @@ def governing_words(previous: str) -> str:
 
 
 def split(fact: str, category: Category) -> list[tuple[str, Category]]:
+    """The single facts, each with its category."""
+    if cues.OFF_ROLL.search(fact):
+        return [(fact, Category.SCHOOL)]  # or it would not end the school
     if category is Category.SCHOOL and (found := _YEAR_AT_SCHOOL.fullmatch(fact) or _SCHOOL_IN_YEAR.fullmatch(fact)):
         return [(f"In {found['year']}", category), (f"Attends {found['school']}", category)]
     if category in _NAMED and (found := _LISTED.fullmatch(fact)):

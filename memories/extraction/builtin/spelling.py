@@ -26,6 +26,7 @@ _WORDS_TOO = ("peep", "dash", "pact", "pens", "pans", "swan", "pip")  # as well 
 _ABBREVIATIONS = rules(
     (rf"\b(?:y|yr|year) ?(?=(?:[1-9]|1[0-4])\b(?![:.]\d))|(?<=\bin )(?:yr|year) (?={NUMBER}\b)", "Year "),
     (r"\bp(?=[1-7]\b)", "P"),
+    (r"(?-i:\bAR\b)", "annual review"),
     (r"(?<=fragile )x\b", "X"),
     (r"\bsection ([a-k])\b", lambda found: f"Section {found[1].upper()}"),
     (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),

@@ -47,6 +47,7 @@ _PLAINER = rules(
     (r"^is so\b(?!.* (?:that|he|she)\b)", "is very"),
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^has (?:an? )?(?!not? |had |been |his |her |the )((?:\S+ ){0,2}\S+) diagnosis$", r"has a diagnosis of \1"),
+    (r"^(?:the family )?(?:has )?deregistered (?:him|her)\b", "was deregistered"),
     (r"^the family adopted (?:him|her)\b", "was adopted"),
     (r"^(?:the )?only thing (?:that |which )?(\w+s (?:him|her|them)\b.*?) is (.+)", r"\2 is the only thing that \1"),
     (r"^(?:his|her|their|the) (?!(?:own|only|thing|\w+est|day|morning|night|same|one|other)\b)", ""),

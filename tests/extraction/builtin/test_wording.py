@@ -154,6 +154,10 @@ def test_a_list_becomes_single_facts(fact, category, facts):
     assert [part for part, _ in lists.split(fact, Category(category))] == facts
 
 
+def test_leaving_the_roll_is_filed_with_the_school_that_it_ends():
+    assert lists.split("Was deregistered", Category.EHCP) == [("Was deregistered", Category.SCHOOL)]
+
+
 @pytest.mark.parametrize(
     ("marked", "quote"),
     [
@@ -198,6 +202,11 @@ def test_a_siblings_medicine_is_theirs_but_their_humming_may_be_the_childs_trigg
 )
 def test_a_story_or_a_strangers_quoted_words_claim_nothing(marked, is_claim):
     assert is_no_claim(span(marked, "diagnosis")) is not is_claim
+
+
+def test_what_could_wrongly_retire_a_memory_is_not_stored():
+    assert confidence_in("Wheelchair services", span("wheelchair services", "provision", status="ended")) < PLAUSIBLE
+    assert confidence_in("Attends Otters", span("same school, but he is in [Otters]", "school")) < SURE
 
 
 def test_a_relatives_diagnosis_is_put_to_the_parent():
