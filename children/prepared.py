@@ -4,6 +4,7 @@ Building a queryset's SQL takes longer than PostgreSQL takes to run it, and so d
 built once in each process and planned once on each connection. No argument or result is kept.
 """
 
+import itertools
 from collections import namedtuple
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -17,7 +18,7 @@ from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row")
-FEW = 3  # more rows than this are quicker in one statement
+FEW = 4  # each number of rows up to this gets a statement of its own
 # The driver's own is compiled, and Django's is Python. Both give UTC, which is the connection's time zone.
 TIMESTAMP = psycopg.adapters.types["timestamptz"].oid
 TIMESTAMP_LOADER = psycopg.adapters.get_loader(TIMESTAMP, psycopg.pq.Format.TEXT)
@@ -56,11 +57,11 @@ def insert(*rows: Model) -> None:
     """`bulk_create()`, for new rows of one model whose values need no converting."""
     if len(rows) > FEW:
         type(rows[0])._default_manager.bulk_create(rows, batch_size=1000)
-        return
-    for row in rows:
-        sql, names = _insertion(type(row))
-        ((row.pk,),) = execute(sql, *(getattr(row, name) for name in names))
-        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    elif rows:
+        sql, names = _insertion(type(rows[0]), len(rows))
+        keys = execute(sql, *(getattr(row, name) for row in rows for name in names))
+        for row, (key,) in zip(rows, keys, strict=True):
+            row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
 
 
 def execute(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
@@ -86,7 +87,8 @@ def _record(model: type[Model], names: Sequence[str], values: Sequence[Any]) -> 
 
 
 @cache
-def _insertion(model: type[Model]) -> tuple[str, list[str]]:
+def _insertion(model: type[Model], count: int) -> tuple[str, list[str]]:
     names = [field.attname for field in model._meta.concrete_fields if not field.db_returning]
-    columns, values = ", ".join(f'"{name}"' for name in names), ", ".join(f"${n + 1}" for n in range(len(names)))
+    columns, numbers = ", ".join(f'"{name}"' for name in names), itertools.count(1)
+    values = "), (".join(", ".join(f"${next(numbers)}" for _ in names) for _ in range(count))
     return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values}) RETURNING id", names

@@ -166,6 +166,7 @@ class Move(MemoryEndpoint):
 
 class Context(Endpoint):
     serializer_class = ContextOutput
+    output = ContextOutput()  # shared, as building its fields takes a tenth of the request
 
     @extend_schema(parameters=[ContextQuery])
     def get(self, request: Request, **ids: Any) -> Response:
@@ -181,7 +182,8 @@ class Context(Endpoint):
         return self._ranked_for(self.body(ContextQuery)["q"])
 
     def _ranked_for(self, question: str) -> Response:
-        return Response(ContextOutput(recall.context_for(self.child, question=question, now=self.now)).data)
+        context = recall.context_for(self.child, question=question, now=self.now)
+        return Response(self.output.to_representation(context))
 
 
 class Timeline(ListModelMixin, Endpoint):

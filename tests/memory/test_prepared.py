@@ -36,7 +36,7 @@ def test_a_statement_outlives_a_rollback_and_is_prepared_again_on_a_new_connecti
     assert named(child.name) == [child]
 
 
-@pytest.mark.parametrize("count", [0, 1, FEW + 1])
+@pytest.mark.parametrize("count", [0, 1, FEW, FEW + 1])
 def test_an_inserted_row_reads_back_as_it_was(child, count):
     details = {"category": "school", "tags": ['a "b", {c}'], "embedding": b"\0'\\"}
     rows = [Memory(child=child, fact_hash=str(number), **details) for number in range(count)]
