@@ -64,7 +64,7 @@ def insert(*rows: Model) -> None:
             row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
 
 
-def execute(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
+def execute(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
     """Run a statement whose placeholders are $1, $2 and so on. Returns its rows, if it has any."""
     with connection.cursor() as cursor:
         names = _names_on.setdefault(cursor.connection, {})

@@ -113,7 +113,7 @@ def add(
 
     finding = classifying.describe(text, said_at=said_at, category=category)
     newer = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at > said_at] if said_at < now else []
-    fields = {"tags": list(tags), "source": source, "content_type": ContentType.NOTE}
+    fields: dict[str, Any] = {"tags": list(tags), "source": source, "content_type": ContentType.NOTE}
     return ledger.enter(finding, rivals=newer, origin=None, **fields), True
 
 

@@ -55,7 +55,7 @@ def report(memories: int) -> None:
 
 def merge_children(children: Sequence[Child], *, into: Child) -> None:
     """Give one child the others' rows. Each fact gets a number, as a child holds a wording only once."""
-    values = {"into": into.pk, "children": [child.pk for child in children]}
+    values: dict[str, Any] = {"into": into.pk, "children": [child.pk for child in children]}
     with connection.cursor() as cursor:
         cursor.execute(
             "UPDATE child_memories SET child_id = %(into)s, fact = fact || ' (' || origin_id || ')',"
@@ -130,7 +130,7 @@ def time_jobs(large: Child, *, beside: Child) -> Iterator[tuple[str, float]]:
         "send reminders": send_reminders,
         "a night's purge": tasks.purge,
         "a month's purge": lambda: store.purge(now=now + timedelta(days=30)),
-        f"forget all {LARGE:,}": lambda: store.forget_all(large, by=large.family.user, now=now),
+        f"forget all {LARGE:,}": lambda: store.forget_all(large, by=User.objects.get(family__children=large), now=now),
         f"erase the child with {LARGE:,}": lambda: erasure.erase(erasure.Scope.CHILD, large.pk, by=None, now=now),
     }
     path = f"/api/conversations/{beside.conversations.get().pk}/messages"

@@ -59,7 +59,8 @@ class Contender(ABC):
     def serve(self) -> None:
         """Answer each call from standard input with its result and its time, less the time in the model's client."""
         waited = _time_the_model()
-        calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+        calls: Any = sys.stdin.buffer
+        answers, sys.stdout = sys.stdout.buffer, sys.stderr  # so that nothing printed can pass for an answer
         while calls.peek(1):
             method, arguments = pickle.load(calls)
             waited.clear()

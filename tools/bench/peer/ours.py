@@ -22,7 +22,7 @@ from memories.models import Memory  # noqa: E402
 from memories.vocabulary import Category  # noqa: E402
 from spektra.celery import app  # noqa: E402, F401
 
-COPIED = ", ".join(field.column for field in Memory._meta.fields if field.name not in ("id", "child", "quote"))
+COPIED = ", ".join(field.attname for field in Memory._meta.fields if field.name not in ("id", "child", "quote"))
 COPY_TO_CHILDREN = f"""
     INSERT INTO child_memories (id, child_id, quote, {COPIED})
     SELECT gen_random_uuid(), child, fact, {COPIED}
