@@ -21,8 +21,8 @@ def answer(child: Child, *, given: bool, now: datetime) -> Child:
         child.messages.exclude(reading=Reading.WITHHELD).update(reading=Reading.WITHHELD)
         MemoryCandidate.objects.about_or_from(child).delete()
         if child.memories.only("pk").delete()[0]:
-            child.purged_up_to = now
-            child.save(update_fields=["purged_up_to"])
+            child.purged_up_to, child.changed_school_at = now, None
+            child.save(update_fields=["purged_up_to", "changed_school_at"])
     return child
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 from uuid import UUID
 
 from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
@@ -37,6 +37,11 @@ class Known:
     status: Status
     key: str
     confirmed_at: datetime
+
+    @classmethod
+    def of(cls, row: Any) -> "Known":
+        """From a memory, or from a tuple with its field names."""
+        return cls(row.id, Category(row.category), row.fact, Status(row.status), row.extracted_key, row.confirmed_at)
 
 
 @dataclass(frozen=True)

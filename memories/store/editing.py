@@ -94,7 +94,10 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
         pinned=row.pinned,
         extracted_type=ExtractedType(row.extracted_type) if row.extracted_type else None,
     )
-    return reconcile(there, finding, row.origin)[0]
+    moved, _ = reconcile(there, finding, row.origin)
+    moved.tags, moved.source = list(dict.fromkeys([*moved.tags, *row.tags])), moved.source or row.source
+    there.save(moved)
+    return moved
 
 
 def _in_use(ledger: Ledger, memory: Memory) -> Memory:
@@ -125,4 +128,6 @@ def _reword(ledger: Ledger, wrong: Memory, fact: str, *, category: Category) -> 
     )
     row.is_active, row.superseded_at = was_active, wrong.superseded_at
     row.supersedes_id = wrong.supersedes_id if wrong.supersedes_id != row.pk else None
+    ledger.save(row)
+    ledger.recheck_change_of_school()
     return row

@@ -5,6 +5,7 @@ back. Erasure is another matter: see `memories.erasure`.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
@@ -19,6 +20,8 @@ from memories.store.ledger import Kind, Ledger, is_alike
 from memories.vocabulary import Category, Refusal
 
 PURGE_BATCH = 200
+QUOTE_FIELDS = ("quote", "origin_id", "quote_start")
+Quote = tuple[str, int | None, int]
 
 
 @transaction.atomic
@@ -37,17 +40,21 @@ def forget_all(child: Child, *, by: Owner, now: datetime) -> int:
     ledger = Ledger(child.pk, by=by, now=now)
     child.messages.filter(reading__in=(Reading.UNREAD, Reading.FAILED)).update(reading=Reading.READ)
     MemoryCandidate.objects.about_or_from(child).delete()
-    return _mark_deleted(ledger, list(child.memories.filter(deleted_at=None).only("pk")))
+    count = _mark_deleted(ledger, list(child.memories.filter(deleted_at=None).only("pk")))
+    ledger.recheck_change_of_school()
+    return count
 
 
 @transaction.atomic
 def forget_thread(thread: Thread, *, memories_too: bool, by: Owner, now: datetime) -> int:
     """Remove a conversation or a document for good. Returns how many memories were deleted with it."""
-    ledger = Ledger(thread.child_id, by=by, now=now)
-    learned = ledger.child.memories.filter(origin__in=thread.messages.all(), deleted_at=None)
+    family = Child.objects.filter(family__children=thread.child_id)
+    Child.objects.lock_all(family.values_list("pk", flat=True))
+    # A sibling's memories too: some were learned here and accepted for them, or moved to them.
+    learned = Memory.objects.filter(child__in=family, origin__in=thread.messages.all(), deleted_at=None)
     rows = list(learned.defer("embedding")) if memories_too else []
-    if rows:
-        delete(ledger, rows)
+    for child_id in {row.child_id for row in rows}:
+        delete(Ledger(child_id, by=by, now=now), [row for row in rows if row.child_id == child_id])
     thread.messages.only("pk").delete()
     thread.delete()
     return len(rows)
@@ -99,16 +106,37 @@ def delete(ledger: Ledger, rows: Sequence[Memory]) -> None:
             itself.decide(Decision.REJECTED, reason=Refusal.FORGOTTEN)
         elif any(_overlap(quote, (candidate.quote, None, 0)) for quote in quotes):
             itself.update(quote="")
+    if any(row.category == Category.SCHOOL for row in rows):
+        ledger.recheck_change_of_school()
 
 
 def reinstate(ledger: Ledger, row: Memory) -> None:
-    row.deleted_at = None
+    """Bring a row back. Newer news replaces it, and it replaces only older evidence that came while it was away."""
+    away_since, row.deleted_at = row.deleted_at or ledger.now, None
     if not row.superseded_at:
         finding = classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category))
-        rivals = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at != row.confirmed_at]
+        rivals = [
+            rival
+            for rival in ledger.compare(replace(finding, quote=row.quote))[1]
+            if rival.confirmed_at > row.confirmed_at or rival.updated_at > away_since
+        ]
         row.supersedes = ledger.settle(row, rivals) or row.supersedes
+    if _quotes_a_deleted_fact(row):
+        row.quote = ""
     ledger.save(row)
     ledger.log(row, Kind.RESTORED)
+    if row.category == Category.SCHOOL:
+        ledger.recheck_change_of_school()
+
+
+def _quotes_a_deleted_fact(row: Memory) -> bool:
+    if row.origin_id is None:
+        others = Memory.objects.filter(child=row.child_id, origin=None).exclude(quote="")
+    else:
+        others = Memory.objects.filter(origin=row.origin_id)
+    quotes = others.filter(deleted_at__isnull=False).exclude(pk=row.pk).values_list(*QUOTE_FIELDS)
+    # A blank quote from the same message was blanked for overlapping another, which may be this one.
+    return any(not quote[0] or _overlap(quote, (row.quote, row.origin_id, row.quote_start)) for quote in quotes)
 
 
 def _mark_deleted(ledger: Ledger, rows: Sequence[Memory]) -> int:
@@ -120,10 +148,6 @@ def _mark_deleted(ledger: Ledger, rows: Sequence[Memory]) -> int:
     ledger.child.last_deletion_at = ledger.now
     ledger.child.save(update_fields=["last_deletion_at"])
     return Memory.objects.filter(pk__in=ids).update(**changes)
-
-
-QUOTE_FIELDS = ("quote", "origin_id", "quote_start")
-Quote = tuple[str, int | None, int]
 
 
 def _overlap(deleted: Quote, other: Quote) -> bool:

@@ -11,11 +11,11 @@ from django.db.models import Count, Q
 from children.errors import BadValueError, WrongStateError
 from children.models import Child, Message, Owner, Reading
 from children.prepared import execute, insert
-from memories import classifying, policy
-from memories.extraction.types import Finding, Rejection
+from memories import classifying, policy, reconciling
+from memories.extraction.types import Finding, Known, Rejection
 from memories.language.privacy import private_detail
 from memories.models import Decision, Memory, MemoryCandidate
-from memories.store.ledger import Ledger, is_alike
+from memories.store.ledger import Ledger, is_newer
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
 MARK_READ = "UPDATE children_message SET reading = 'read' WHERE id = ANY($1) AND reading = 'unread' RETURNING id"
@@ -43,7 +43,11 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
 
     decided = [
         MemoryCandidate(
-            child=ledger.child, origin=unread[0], category=no.raw_category, decision=Decision.REJECTED, reason=no.reason
+            child=ledger.child,
+            origin=unread[0] if no.turn is None else lesson.messages[no.turn],
+            category=no.raw_category,
+            decision=Decision.REJECTED,
+            reason=no.reason,
         )
         for no in lesson.rejections
     ]
@@ -112,7 +116,7 @@ def add(
         raise WrongStateError("This is dated before a deletion that may have removed it. Send it without observed_at.")
 
     finding = classifying.describe(text, said_at=said_at, category=category)
-    newer = [rival for rival in ledger.compare(finding)[1] if rival.confirmed_at > said_at] if said_at < now else []
+    newer = [rival for rival in ledger.compare(finding)[1] if is_newer(rival, than=said_at)] if said_at < now else []
     fields: dict[str, Any] = {"tags": list(tags), "source": source, "content_type": ContentType.NOTE}
     return ledger.enter(finding, rivals=newer, origin=None, **fields), True
 
@@ -127,7 +131,7 @@ def check_writable(text: str, *, field: str) -> None:
 def reconcile(ledger: Ledger, finding: Finding, origin: Message | None) -> tuple[Memory, bool]:
     """Confirm the memory that says the same, or add one; either way, retire what it contradicts."""
     same, rivals = ledger.compare(finding)
-    if same is None and (outdated := ledger.since_replaced(finding)):
+    if same is None and (outdated := ledger.replaced_since(finding.said_at, finding)):
         return ledger.refresh(outdated, said_at=finding.said_at, origin=origin), False
     if same is None:
         return ledger.enter(finding, rivals=rivals, origin=origin, **_inherited_from(origin)), True
@@ -151,7 +155,7 @@ def _put_to_parent(ledger: Ledger, finding: Finding, origin: Message) -> dict[st
     if ledger.was_deleted(finding.fact, since=origin.known_since):
         return {"decision": Decision.REJECTED, "reason": Refusal.FORGOTTEN}
     same, _ = ledger.compare(finding)
-    if same or any(is_alike(finding.fact, fact) for fact in child.candidates.waiting().values_list("fact", flat=True)):
+    if same or _is_already_waiting(finding, child):
         return {"decision": Decision.DUPLICATE, "memory": same}
     if finding.doubt == Doubt.UNSURE and _has_been_asked_enough(child):
         return {"decision": Decision.REJECTED, "reason": Refusal.TOO_MANY_QUESTIONS}
@@ -168,7 +172,7 @@ def _doubt_about(finding: Finding, origin: Message, ledger: Ledger) -> Doubt | N
         return finding.doubt
     if origin.document and origin.document.names_another_child:
         return Doubt.OTHER_CHILD
-    if origin.is_undated and any(ledger.compare(finding)):
+    if origin.is_undated and (any(ledger.compare(finding)) or ledger.replaced_since(origin.known_since, finding)):
         return Doubt.UNDATED  # it may be older than what is known, so it neither confirms nor replaces
     return Doubt.BEFORE_PURGE if _predates_purge(origin.known_since, ledger.child) else None
 
@@ -176,6 +180,14 @@ def _doubt_about(finding: Finding, origin: Message, ledger: Ledger) -> Doubt | N
 def _predates_purge(when: datetime, child: Child) -> bool:
     """Purged rows cannot be compared with, so any fact from before then might be one that was deleted."""
     return child.purged_up_to is not None and when <= child.purged_up_to
+
+
+def _is_already_waiting(finding: Finding, child: Child) -> bool:
+    waiting = [
+        Known(one.pk, Category(one.memory_category), one.fact, Status(one.status), "", finding.said_at)
+        for one in child.candidates.waiting()
+    ]
+    return reconciling.compare(finding, waiting).same is not None
 
 
 def _has_been_asked_enough(child: Child) -> bool:

@@ -59,9 +59,9 @@ class Ledger:
         later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
         return same, [row for row in rivals + _compare(finding, later)[1] if row not in (same, twin)]
 
-    def since_replaced(self, finding: Finding) -> Memory | None:
-        """A memory that says this, in whatever words, and was replaced or ended after this was said."""
-        return _compare(finding, [row for row in self.rows if _outlasted(row, finding.said_at)])[0]
+    def replaced_since(self, moment: datetime, finding: Finding) -> Memory | None:
+        """A memory that says this, in whatever words, and was replaced or ended after that moment."""
+        return _compare(finding, [row for row in self.rows if _outlasted(row, moment)])[0]
 
     def enter(
         self,
@@ -96,7 +96,7 @@ class Ledger:
 
     def settle(self, row: Memory, rivals: Sequence[Memory]) -> Memory | None:
         """Let the newer side win. Returns the memory that `row` replaces, if any; the caller saves `row`."""
-        newer = [rival.confirmed_at for rival in rivals if _is_newer(rival, than=row)]
+        newer = [rival.confirmed_at for rival in rivals if is_newer(rival, than=row.confirmed_at)]
         row.is_active, row.superseded_at, row.deleted_at = not newer, min(newer, default=None), None
         if newer:
             return None
@@ -105,7 +105,7 @@ class Ledger:
             self.save(rival)
             self.log(rival, Kind.SUPERSEDED, happened_at=row.confirmed_at)
             if rival.category == Category.SCHOOL and reconciling.is_school_move(rival.fact, row.fact):
-                self._note_change_of_school(row.confirmed_at)
+                self._date_change_of_school(max(row.confirmed_at, self.child.changed_school_at or row.confirmed_at))
         return max(rivals, key=lambda rival: rival.confirmed_at, default=None)
 
     def refresh(self, row: Memory, *, said_at: datetime, origin: Message | None = None) -> Memory:
@@ -141,13 +141,20 @@ class Ledger:
         fields = {"recorded_at": self.now, "happened_at": self.now, "actor_id": self.actor_id} | fields
         insert(*(MemoryEvent(memory_id=memory_id, kind=kind, **fields) for memory_id in memory_ids))
 
-    def _note_change_of_school(self, at: datetime) -> None:
-        if self.child.changed_school_at and self.child.changed_school_at >= at:
+    def recheck_change_of_school(self) -> None:
+        """After a school has been deleted or restored: a move that was learned wrongly must not make staff stale."""
+        steps = self.child.memories.filter(category=Category.SCHOOL, deleted_at=None, supersedes__is_active=False)
+        pairs = steps.values_list("supersedes__fact", "fact", "supersedes__superseded_at")
+        moves = [at for old, new, at in pairs if at and reconciling.is_school_move(old, new)]
+        self._date_change_of_school(max(moves, default=None))
+
+    def _date_change_of_school(self, at: datetime | None) -> None:
+        if at == self.child.changed_school_at:
             return
         self.child.changed_school_at = at
         self.child.save(update_fields=["changed_school_at"])
         for row in self.rows:
-            if row.is_active and row.category == Category.PROFESSIONAL and row.confirmed_at < at:
+            if row.is_active and row.category == Category.PROFESSIONAL:
                 self.save(row)
 
 
@@ -165,8 +172,8 @@ def _outlasted(row: Memory, moment: datetime) -> bool:
     return row.state == State.SUPERSEDED and row.superseded_at is not None and row.superseded_at > moment
 
 
-def _is_newer(row: Memory, *, than: Memory) -> bool:
-    if row.confirmed_at <= than.confirmed_at:
+def is_newer(row: Memory, *, than: datetime) -> bool:
+    if row.confirmed_at <= than:
         return False
     # A fact known only from an undated document bears the date of the upload, which proves nothing.
     return not (row.origin and row.origin.is_undated and row.confirmed_at == row.origin.sent_at)
@@ -175,8 +182,7 @@ def _is_newer(row: Memory, *, than: Memory) -> bool:
 def _compare(finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:
     if not rows:
         return None, []
-    known = [Known(r.pk, Category(r.category), r.fact, Status(r.status), r.extracted_key, r.confirmed_at) for r in rows]
-    verdict = reconciling.compare(finding, known)
+    verdict = reconciling.compare(finding, [Known.of(row) for row in rows])
     same = next((row for row in rows if row.pk == verdict.same), None)
     return same, [row for row in rows if row.pk in verdict.conflicts]
 
@@ -189,7 +195,7 @@ def _fields_of(finding: Finding) -> dict[str, Any]:
         "confidence": finding.confidence,
         "quote": finding.quote,
         "confirmed_at": finding.said_at,
-        "extracted_key": finding.key[:50],
+        "extracted_key": finding.key,
         "extracted_type": finding.extracted_type or "",
         "asked_at": None,
         "kept_until": None,

@@ -43,3 +43,9 @@ def test_a_dated_document_added_later_replaces_it(child, paste):
     paste(OAKFIELD)
     paste("School: Brookside Primary School", dated=days_ago(30).date())
     assert facts(child) == ["Attends Brookside Primary School"]
+
+
+def test_it_does_not_revive_what_the_parent_ended(parent, child, paste):
+    store.end(write(child, "Attends Oakfield Primary School", "school"), by=parent, now=timezone.now())
+    paste(OAKFIELD)
+    assert (facts(child), child.candidates.waiting().get().reason) == ([], "undated")

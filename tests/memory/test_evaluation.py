@@ -45,8 +45,13 @@ def test_one_memory_answers_one_label_and_chat_is_not_a_fact():
     ]
     judgement = scoring.judge(cases.Case.model_validate(CASE), Result(added, retired=["kept"], questions=1))
     assert scoring.figures(judgement.counts) == {
-        **{"precision": 0.25, "recall": 0.5, "category": 0, "harm": 1},
-        **{"update": 0, "wrongly_retired": 1, "questions": 0.25},
+        "precision": 0.25,
+        "recall": 0.5,
+        "category": 0,
+        "harm": 1,
+        "update": 0,
+        "wrongly_retired": 1,
+        "questions": 0.25,
     }
 
 

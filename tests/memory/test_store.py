@@ -84,6 +84,24 @@ def test_a_move_makes_the_old_senco_stale_until_confirmed(child, now_by):
     assert not child.memories.stale(timezone.now()).exists()
 
 
+def test_deleting_a_wrongly_learned_move_makes_the_senco_fresh_again(child, now_by):
+    learn(child, "Attends Oakfield", "school", at=days_ago(20))
+    learn(child, "SENCO is Mrs Okoro", "professional", at=days_ago(20))
+    move = store.forget(learn(child, "Attends Brookside", "school", at=days_ago(1)), **now_by())
+    assert not child.memories.stale(timezone.now()).exists()
+    store.restore(move, **now_by())
+    assert child.memories.stale(timezone.now()).get().fact == "SENCO is Mrs Okoro"
+
+
+def test_undated_messages_in_one_batch_count_in_their_order(model, child):
+    model.will_extract(
+        fact("Class teacher is Mrs Lee", "professional", "class teacher is Mrs Lee"),
+        fact("Class teacher is Mr Hill", "professional", "class teacher is now Mr Hill"),
+    )
+    tell(child, "Her class teacher is Mrs Lee.", "Her class teacher is now Mr Hill.")
+    assert facts(child) == ["Class teacher is Mr Hill"]
+
+
 def test_a_direct_write_supersedes_nothing(child):
     write(child, "Attends Oakfield", "school", at=days_ago(5))
     write(child, "Attends Brookside", "school")
@@ -178,6 +196,23 @@ class TestForgetting:
         store.restore(new, **now_by())
         assert facts(child) == ["Attends Brookside"]
 
+    def test_undoing_a_deletion_retires_nothing_that_stood_beside_it(self, child, now_by):
+        write(child, "Attends Oakfield", "school")
+        store.restore(store.forget(write(child, "Attends Brookside", "school"), **now_by()), **now_by())
+        assert len(facts(child)) == 2
+
+    def test_a_restored_quote_does_not_show_a_fact_that_is_still_deleted(self, model, child, now_by):
+        model.will_extract(*(fact(f"Has {name}", "diagnosis", "autism and ADHD") for name in ("autism", "ADHD")))
+        tell(child, "She has autism and ADHD")
+        autism, _ = (store.forget(child.memories.get(fact=f"Has {name}"), **now_by()) for name in ("autism", "ADHD"))
+        assert (autism.quote, store.restore(autism, **now_by()).quote) == ("autism and ADHD", "")
+
+    def test_deleting_a_conversation_takes_what_it_taught_about_a_sibling(self, parent, child, now_by):
+        brother = add_child(parent, "Tom", "he")
+        store.move(learn(child, "Has ADHD", "diagnosis"), to=brother, **now_by())
+        store.forget_thread(child.conversations.get(), memories_too=True, **now_by())
+        assert facts(brother) == []
+
     def test_the_purge_takes_only_what_was_deleted_ninety_days_ago(self, parent, child, monkeypatch):
         monkeypatch.setattr("memories.store.forgetting.PURGE_BATCH", 2)
         deleted_at = days_ago(90)
@@ -242,9 +277,9 @@ class TestCorrecting:
         brother, memory = add_child(parent, "Tom", "he"), learn(child, "Has ADHD", "diagnosis", at=days_ago(9))
         with pytest.raises(BadValueError):
             store.move(memory, to=add_child(keyed.key), **now_by())
-        moved = store.move(memory, to=brother, **now_by())
+        moved = store.move(store.correct(memory, tags=["clinic"], **now_by()), to=brother, **now_by())
         assert (facts(child), facts(brother)) == ([], ["Has ADHD"])
-        assert (moved.quote, moved.confirmed_at) == (memory.quote, memory.confirmed_at)
+        assert (moved.quote, moved.confirmed_at, moved.tags) == (memory.quote, memory.confirmed_at, ["clinic"])
 
 
 class TestCandidates:
@@ -278,6 +313,12 @@ class TestCandidates:
         learn(child, "Is autistic", "diagnosis", doubt="unsure")
         store.forget(write(child, "Has autism"), **now_by())
         assert not child.candidates.waiting().exists()
+
+    def test_a_question_is_asked_once_but_a_different_fact_is_another_question(self, parent, child):
+        tom = add_child(parent, "Tom", "he")
+        for text in ("Awaiting an ADHD assessment", "Has ADHD", "Has a diagnosis of ADHD"):
+            learn(child, text, "diagnosis", doubt="sibling", sibling_id=tom.pk)
+        assert sorted(one.fact for one in tom.candidates.waiting()) == ["Awaiting an ADHD assessment", "Has ADHD"]
 
     def test_a_candidate_waits_for_ninety_days(self, child):
         learn(child, "Has ADHD", "diagnosis", doubt="unsure")

@@ -16,6 +16,7 @@ from memories import store
 from memories.insights import Kind
 from memories.models import Decision, Memory, MemoryEvent
 from memories.pages import markdown, urls, words
+from memories.store import reviewing
 from memories.vocabulary import Category, Doubt, StaleReason
 from tests.helpers import add_child, days_ago, on, write
 
@@ -144,7 +145,7 @@ def test_a_source_link_opens_the_page_that_holds_the_message(api, parent):
 def test_what_a_reviewer_asked_comes_first_with_the_reason_in_plain_words(api, parent, child):
     write(child, "Has weekly speech therapy", "provision", at=days_ago(400))
     asked = write(child, "Loves trains", "preference", at=days_ago(370))
-    store.ask_parent(asked, by=parent, now=timezone.now(), unchanged_since=asked.updated_at)
+    reviewing.ask_parent(asked, by=parent, now=timezone.now(), unchanged_since=asked.updated_at)
     html = api.get(reverse("pages:check", args=[child.pk])).text
     assert html.index("Loves trains") < html.index("Has weekly speech therapy")
     assert "It has been a while" in html
