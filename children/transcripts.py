@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 
@@ -12,6 +12,7 @@ from children.models.threads import conversation_with
 from children.prepared import insert, only
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL holds neither a NUL nor half an emoji
+TICK = timedelta(microseconds=1)  # between undated turns, so that the later one counts as newer
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ def record(conversation: Conversation, turns: Sequence[Said], *, now: datetime) 
     child = Child.objects.lock(conversation.child_id)
     # The conversation may have been deleted while this waited for the lock.
     only(conversation_with(conversation.pk), Conversation)
+    fresh = _not_yet_stored(conversation, turns)
     messages = [
         Message(
             child=child,
@@ -35,11 +37,11 @@ def record(conversation: Conversation, turns: Sequence[Said], *, now: datetime) 
             role=turn.role,
             content=turn.content,
             external_id=turn.external_id,
-            sent_at=min(turn.sent_at or now, now),
+            sent_at=min(turn.sent_at or now, now - TICK * (len(fresh) - position)),
             received_at=now,
             reading=_first_state(turn, child),
         )
-        for turn in _not_yet_stored(conversation, turns)
+        for position, turn in enumerate(fresh, start=1)
     ]
     insert(*messages)
     return messages

@@ -18,8 +18,8 @@ from memories.extraction.types import ExtractorUnavailableError, WindowFailedErr
 
 logger = logging.getLogger(__name__)
 
-# With these, the fault is in this request. Any other error would meet every request, and counts as an outage.
-REQUEST_FAULTS = (openai.BadRequestError, openai.UnprocessableEntityError)
+# With these statuses, the fault is in this request. Any other would meet every request, and is an outage.
+REQUEST_FAULTS = (400, 413, 422)
 MAX_EXTRACTION_TOKENS = 4096
 PATIENCE_SECONDS = 0.2  # how often a wait looks up to see whether anyone still wants the answer
 
@@ -38,11 +38,12 @@ def structured(system: str, user: str, schema: dict[str, Any]) -> tuple[dict[str
         )
         choice = completion.choices[0]
         answer = json.loads(choice.message.content or "", strict=False)
-    except (*REQUEST_FAULTS, ValueError, TypeError, AttributeError, IndexError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError) as error:
         # The SDK does not check a reply's shape. The cause is dropped, as it may quote the parent.
         raise WindowFailedError(type(error).__name__) from None
     except openai.OpenAIError as error:
-        raise ExtractorUnavailableError(type(error).__name__) from None
+        is_ours = getattr(error, "status_code", None) in REQUEST_FAULTS
+        raise (WindowFailedError if is_ours else ExtractorUnavailableError)(type(error).__name__) from None
     if choice.finish_reason in ("length", "content_filter") or not isinstance(answer, dict):
         raise WindowFailedError("incomplete")
     return answer, (completion.usage.total_tokens or 0) if completion.usage else 0

@@ -31,7 +31,7 @@ class Turn:
 
     text: str
     label: str
-    opens_chat: bool
+    text_before: str | None  # what the parent said before it, unless it opens the chat
     in_tool_round: bool
     already_answered: bool
 
@@ -88,7 +88,7 @@ def last_turn(messages: list[dict[str, Any]]) -> Turn:
     return Turn(
         text=text,
         label=f"proxy:{hashlib.sha256(story.encode()).hexdigest()[:32]}",
-        opens_chat=len(spoken) == 1,
+        text_before=transcripts.storable(text_of(history[spoken[-2]].get("content"))) if len(spoken) > 1 else None,
         in_tool_round=bool(after),
         already_answered=any(map(_is_reply, after)),
     )
@@ -106,18 +106,22 @@ def _record(turn: Turn, conversation: Conversation, *, now: datetime) -> str:
         latest = said.only("content", "external_id", "conversation").first()
         if latest and latest.content == turn.text and latest.external_id.startswith("proxy:"):
             return f"{latest.external_id}:reply"
-    elif turn.opens_chat:
+    else:
         _free_label_if_said_again(turn, conversation, now=now)
     chat.receive(conversation, [Said(Role.USER, turn.text, external_id=turn.label)], now=now)
     return turn.reply_label
 
 
 def _free_label_if_said_again(turn: Turn, conversation: Conversation, *, now: datetime) -> None:
-    """With no history, a retry looks just like the parent saying it again. Time and later turns tell them apart."""
+    """A retry looks just like the parent having the same chat again. Time and later turns tell them apart."""
     earlier = conversation.messages.filter(external_id__in=[turn.label, turn.reply_label]).order_by("id")
     if not (twins := list(earlier.defer("content"))):
         return
     first, was_answered = twins[0], len(twins) == 2
     since = conversation.messages.filter(role=Role.USER, sent_at__gte=first.sent_at, pk__gt=first.pk)
-    if now - first.received_at > RETRIES_END_AFTER or (was_answered and since.exists()):
+    if turn.text_before is None:
+        is_new = now - first.received_at > RETRIES_END_AFTER or (was_answered and since.exists())
+    else:  # Time alone would let a resent history through: what led up to it must have been said again too.
+        is_new = was_answered and since.filter(content=turn.text_before).exists()
+    if is_new:
         conversation.messages.filter(pk__in=[twin.pk for twin in twins]).update(external_id="")

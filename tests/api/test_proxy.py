@@ -114,7 +114,7 @@ class TestPassingThrough:
 
     def test_the_query_count_is_pinned(self, ask, django_assert_num_queries):
         ask(user("Hello"))
-        with django_assert_num_queries(15):
+        with django_assert_num_queries(16):
             ask(user("Hello"), assistant("Hi"), user("Again"))
 
 
@@ -150,6 +150,15 @@ class TestRecording:
         ask(*history)
         ask(*history, assistant("And a TA?"), user("Yes"))
         assert heard(bot_child) == ["Yes", "Yes"]
+
+    def test_a_chat_that_repeats_an_earlier_one_is_heard_but_a_resent_history_is_not(self, ask, bot_child):
+        for school in ("Oakfield", "Brookside", "Oakfield"):
+            time_passes(bot_child)
+            ask(user("An update"))
+            ask(user("An update"), assistant("Which school?"), user(school))
+        time_passes(bot_child)
+        ask(user("An update"), assistant("Which school?"), user("Oakfield"))
+        assert [text for text in heard(bot_child) if text != "An update"] == ["Oakfield", "Brookside", "Oakfield"]
 
     def test_a_bot_that_sends_no_history_is_heard_again_later_or_after_other_news(self, ask, bot_child):
         for text in ("Oakfield", "Brookside", "Oakfield", "Oakfield"):

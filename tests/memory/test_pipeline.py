@@ -105,6 +105,7 @@ BAD_ANSWERS = {
     "wrong shape": lambda exchange: exchange.say('{"memories": 3}'),
     "no choices": lambda exchange: exchange.send(200, {"choices": []}),
     "a web page": lambda exchange: exchange.send(200, b"<html>", "text/html"),
+    "413": lambda exchange: exchange.send(413, {}),
     "400": lambda exchange: exchange.send(400, {"error": {"message": "She has dyslexia"}}),
 }
 
@@ -115,6 +116,7 @@ def test_a_bad_answer_is_a_visible_failure_and_is_retried(model, child, answer):
     model.will_extract(DYSLEXIA)
     conversation = tell(child, "She has dyslexia")
     assert (readings(conversation), ExtractionRun.objects.exclude(error="").count()) == ([Reading.UNREAD], 1)
+    assert conversation.messages.get().attempts == 1
     pipeline.drain(conversation.pk)
     assert facts(child) == ["Has dyslexia"]
 
