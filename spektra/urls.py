@@ -7,7 +7,6 @@ urlpatterns = [
     path("healthz", health.healthz),
     # Matching is in order, and the API has the most requests to answer.
     path("", include("memories.api.urls")),
-    path("", include("memories.documents.urls")),
     path("", include("memories.pages.urls")),
     path("", include("dashboard.urls")),
     path("accounts/", include("allauth.urls")),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memories.api import adding, candidates, children, conversations, memories, proxy, reference
+from memories.api import adding, candidates, children, conversations, documents, insights, memories, proxy, reference
 
 CHILD = "api/children/<uuid:child_id>"
 MEMORY = f"{CHILD}/memories/<uuid:memory_id>"
@@ -30,6 +30,9 @@ urlpatterns = [
     path(f"{CHILD}/candidates", candidates.CandidateList.as_view()),
     path(f"{CANDIDATE}/accept", candidates.Accept.as_view()),
     path(f"{CANDIDATE}/reject", candidates.Reject.as_view()),
+    path(f"{CHILD}/documents", documents.DocumentList.as_view()),
+    path(f"{CHILD}/documents/<uuid:document_id>", documents.DocumentDetail.as_view()),
+    path(f"{CHILD}/insights", insights.InsightList.as_view()),
     path("api/memory/add", adding.AddMemory.as_view()),
     path("api/schema", reference.schema, name="api-schema"),
     path("api/docs", reference.docs, name="api-docs"),
