@@ -147,9 +147,9 @@ CELERY_BEAT_SCHEDULE = {
 
 PUBLIC_URL = environment.public_url()
 _site = urlsplit(PUBLIC_URL)
-LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-LOOPBACK_ONLY = _site.hostname in (*LOOPBACK_HOSTS, "::1")
-ALLOWED_HOSTS = [_site.hostname, *LOOPBACK_HOSTS]
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+LOOPBACK_ONLY = _site.hostname in LOOPBACK_HOSTS
+ALLOWED_HOSTS = [_site.hostname, *LOOPBACK_HOSTS, "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
 if _site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
