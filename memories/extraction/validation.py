@@ -16,7 +16,7 @@ from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.standing import is_passing, standing_of
 from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
 from memories.language.words import any_of, plain, term_set
-from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
+from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
 MAX_FACT_LENGTH = 200
 MAX_QUOTE_LENGTH = 1000
@@ -61,9 +61,21 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
         try:
             placed.append(_judge(proposal, source))
         except _RefusedError as refused:
-            rejections.append(Rejection(refused.reason, source.turn_of(proposal)))
+            rejections.append(Rejection(refused.reason, source.turn_of(proposal), _raw_category(proposal)))
     findings = [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))]
     return _without_slips(findings, window), rejections
+
+
+def _raw_category(proposal: Proposal) -> CandidateCategory:
+    """What kind of statement a refused proposal was. Its text is not kept, so this is all that staff will see."""
+    fact = proposal.fact
+    if not isinstance(fact, str) or len(fact) > MAX_FACT_LENGTH or not fact.isprintable():
+        return CandidateCategory.FACT
+    category = next((known for known in Category if known == proposal.category), None) or classifying.infer_category(
+        fact
+    )
+    pending = proposal.status == "pending" or cues.is_pending(plain(fact), category)
+    return classifying.candidate_category(fact, category, pending=pending)
 
 
 def _one_diagnosis_each(proposal: Proposal) -> list[Proposal]:
@@ -107,6 +119,11 @@ class _Source:
     def question_before(self, turn: int) -> str:
         asked = self.window.turns[turn - 1]
         return question_in(asked.text) if turn and asked.role == "assistant" else ""
+
+    def leans_on_an_old_question(self, fact: str, turn: int, quote: Quote) -> bool:
+        """A "yes" three weeks after the question may be the start of something else."""
+        is_late = self.window.turns[turn].said_at - self.window.turns[turn - 1].said_at >= ONE_SITTING
+        return is_late and bool(term_set(fact) & term_set(self.question_before(turn)) - term_set(quote.text))
 
 
 def _judge(proposal: Proposal, source: _Source) -> tuple[int, Finding]:
@@ -174,7 +191,8 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     if len(fact) > MAX_FACT_LENGTH:
         raise _RefusedError(Refusal.BAD_TEXT)
 
-    unsure = proposal.confidence < SURE or support is Support.WEAK or standing.unsure
+    is_weak = support is Support.WEAK or source.leans_on_an_old_question(fact, turn, quote)
+    unsure = proposal.confidence < SURE or is_weak or standing.unsure
     inferred_type = classifying.extracted_type(fact, category, pending=standing.pending)
     return Finding(
         fact=fact,

@@ -109,7 +109,10 @@ def subject_of_quote(quote: Quote, child: Person, siblings: Sequence[Person], *,
     who = _identify(last, child, siblings)
     is_object = re.search(r"\b(?:with|to|at|from|than|for|by|of|hits?|bites?) $", text[: last.start()], re.I)
     is_topic = _OWN_LIFE.match(text, last.end()) or text[: last.start()].endswith("about ")
-    if who == child or (last["ours"] and not who) or is_object or not is_topic:
+    is_joint = re.search(rf"\b{re.escape(_first_word(child.name))} and $", text[: last.start()], re.I) and re.match(
+        r" (?:have|are|were)\b", text[last.end() :]
+    )
+    if who == child or (last["ours"] and not who) or is_object or is_joint or not is_topic:
         return None
     between = text[last.end() : len(before)]
     pronouns = [found.lastgroup for found in _PRONOUN.finditer(between + " " + " ".join(said.split()[:4]))]

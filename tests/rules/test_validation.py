@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from memories.extraction.types import Person, Proposal
 from memories.extraction.validation import screen
-from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
+from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
 from tests.rules.builders import LEO, outcome, proposal, window
 
 ADHD = proposal("diagnosis: Has ADHD", "has ADHD")
@@ -265,3 +266,36 @@ def test_no_field_of_a_proposal_is_trusted(fields):
 def test_the_quote_is_the_parents_own_whatever_stands_around_it(before, after):
     findings, _ = screen([replace(ADHD, quote="MIA  has adhd")], window(f"{before}. Mia has ADHD . {after}"))
     assert [found.quote for found in findings] == ["Mia has ADHD"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "delay", "doubt"),
+    [
+        ("Yes", timedelta(minutes=5), None),
+        ("Yes", timedelta(weeks=3), Doubt.UNSURE),
+        ("She has ADHD", timedelta(weeks=3), None),
+    ],
+)
+def test_an_answer_that_needs_a_question_from_another_sitting_is_put_to_the_parent(answer, delay, doubt):
+    asked, answered = window("A: Has Mia been diagnosed with ADHD?", answer).turns
+    shown = replace(window(), turns=(asked, replace(answered, said_at=asked.said_at + delay)))
+    assert outcome(proposal("diagnosis: Has ADHD", answer), shown).doubt == doubt
+
+
+def test_what_two_children_have_is_the_childs_too():
+    found = outcome(proposal("diagnosis: Has ADHD", "ADHD"), window("Mia and Leo have ADHD", siblings=(LEO,)))
+    assert found.doubt is None
+
+
+@pytest.mark.parametrize(
+    ("fact", "kind"),
+    [
+        ("SENCO is Mrs Bell", CandidateCategory.RELATIONSHIP),
+        ("Council refused an EHCP", CandidateCategory.DECISION),
+        ("SENCO is \ud83d", CandidateCategory.FACT),
+        (None, CandidateCategory.FACT),
+    ],
+)
+def test_a_rejection_says_what_kind_of_statement_it_was(fact, kind):
+    (rejection,) = screen([Proposal(fact, "no such category", "hello", 0.9)], window("hello"))[1]
+    assert rejection.raw_category == kind

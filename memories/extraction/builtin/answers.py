@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from memories.extraction.builtin.grammar import is_clause, lowered, third_person
+from memories.extraction.builtin.grammar import is_clause, is_phrase, lowered, third_person
 from memories.extraction.builtin.patterns import (
     ADVERB,
     AUXILIARY,
@@ -29,6 +29,7 @@ _VERDICT = re.compile(
     rf"(?P<echo>{_ECHO}(?=$|[,.;]| -| since| {_YES}))?\W*(?:{_YES}\b\W*)?",
     re.I,
 )
+_WHICH_ALLERGIES = re.compile(r"(?:^|have |got )(?:any )?(?:\w+ )?allergies\W*$|allergic to(?: anything)?\W*$", re.I)
 
 
 def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
@@ -36,12 +37,14 @@ def answered(answer: str, question: str, *, lead_in: str, ended: bool) -> str:
     verdict = _VERDICT.match(f"{lead_in} {answer}".strip())
     if not answer or not verdict or verdict.end() < len(lead_in.strip(" ,.-")):
         return answer
+    rest = verdict.string[verdict.end() :]
+    if _WHICH_ALLERGIES.search(question) and not verdict["no"] and substance(rest) and is_phrase(rest):
+        return rest if "allerg" in rest else f"he is allergic to {lowered(re.sub('^(?:just|only) ', '', rest))}"
     if re.match(rf"{WH_WORD}\b", question, re.I):
         return answer if is_clause(answer) else _filled_in(question, answer)
-    rest = verdict.string[verdict.end() :]
     if not (verdict["no"] or verdict["denied"]):
         return _after_yes(question, rest, said_yes=bool(verdict["yes"] or verdict["echo"]))
-    if rest and not is_clause(rest) and re.match(r"(?:no|never) \w", answer, re.I):
+    if rest and not is_clause(rest) and re.match(r"(?:no|never) (?!just|only)\w", answer, re.I):
         return answer  # "no EHCP" is not "no, EHCP"
     statement = as_statement(question, "no longer" if ended and re.search(r"\bstill\b", question) else "not")
     if not rest:

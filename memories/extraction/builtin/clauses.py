@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from memories.extraction.builtin.grammar import has_own_subject, opens_with_verb
+from memories.extraction.builtin.grammar import has_own_subject, is_clause, opens_with_verb
 from memories.extraction.builtin.patterns import CIRCUMSTANCE, TITLE, one_of
 from memories.extraction.builtin.people import ROLE
 from memories.extraction.builtin.references import BODY, PAPER
@@ -28,6 +28,8 @@ _MODAL_BEFORE = re.compile(
     r"\b(\w+ (?:should|could|would|might|may) (?:(?!(?:and|but|so|that|because|s?he|say|like)\b)\w+ ){0,3})$", re.I
 )
 _NAMES_SOMETHING = re.compile(r"(?:at|in|on|under|with|to)\b(?! (?:the )?\w*days)", re.I)
+_ELABORATES = re.compile(r"(?:mostly|mainly|especially|particularly)\b", re.I)
+_PAST_BEFORE = re.compile(r"\b(s?he (?:was|did) |s?he['’]d )$", re.I)
 
 
 def mended(spans: list[Span]) -> list[Span]:
@@ -41,6 +43,8 @@ def mended(spans: list[Span]) -> list[Span]:
             span = _widened(span, _SUBJECT_BEFORE, floor)
         if not re.match(r"s?he|his|her\b", span.quote, re.I):  # "school should consider [applying for extra time]"
             span = _widened(span, _MODAL_BEFORE, floor)
+        if not is_clause(span.quote):  # "he was [in Oakfield]" is not "in Oakfield"
+            span = _widened(span, _PAST_BEFORE, floor)
         whole.append(span)
     return whole
 
@@ -55,8 +59,12 @@ def _belong_together(first: Span, second: Span) -> bool:
             and has_own_subject(first.quote)
             and opens_with_verb(second.quote)
         )
+    if between == " at " and first.category is second.category is Category.PROVISION:
+        return not is_clause(second.quote)
     if not re.fullmatch(r",? *", between):
         return False
+    if _ELABORATES.match(second.quote):
+        return not is_clause(second.quote)
     only_says_when = CIRCUMSTANCE.match(second.quote) and not any(map(opens_with_verb, second.quote.split()[1:]))
     return bool(only_says_when and not _NAMES_SOMETHING.match(second.quote)) or _is_only_a_condition(first)
 

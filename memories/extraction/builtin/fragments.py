@@ -18,6 +18,7 @@ from memories.extraction.builtin.patterns import (
     DETERMINER,
     PARTICLE,
     PREPOSITION,
+    TITLE,
     YEAR_GROUP,
     one_of,
 )
@@ -64,6 +65,13 @@ _IT_IS = re.compile(r"it is (?P<not>not )?(?:all )?(?P<thing>.+)", re.I)
 _AT_A_SCHOOL = re.compile(r"at (.+)|in ([A-Z][\w' ]+ (?:Primary|School|Academy|High|College|Juniors|Infants))")
 _COUNTED = re.compile(r"(?:an?|the|some|one|two|three|four|\d+)\b(?!:)", re.I)
 _MATTERS = any_of(r"not?, never, \w+n.t, if, used, was, were, had, will, would, going, off, only, but, wants?, needs?")
+# A word that is not a known condition is taken for one only where a condition would be named.
+_INTRODUCES = re.compile(
+    r"(?:^|[^\w\s]|\b(?:ha[sd]|have|got|with|of|and|n|plus|also|is|its|s?hes|s|an?|his|her|the|said|says|confirmed|"
+    r"dx\w*|diagnos\w+|\w+ing|for|as|yes|yeah|\w+(?:ia|ism)|adhd|asd))\s*$",
+    re.I,
+)
+_MEDICAL = any_of(r"disorder, syndrome, disease, condition, delay, difficult\w+, \w+(?:ia|ism|itis|osis|oma|pathy)")
 _DISTRESS = any_of(r"terrif\w+, scared, afraid, frighten\w+, hates?, scream\w*, panic\w*, meltdowns?, can.?t")
 
 
@@ -93,15 +101,29 @@ def completed(text: str, span: Span) -> str:
         return f"in {text}"
     if span.category is Category.SCHOOL and (school := _AT_A_SCHOOL.fullmatch(text)):
         return f"attends {school[1] or school[2]}"
+    if first == "not" and (denial := _denial(rest, span)):
+        return denial
     if _DONE.match(text):
         return f"has {text}"
     if first in _ONLY_VERBS or (first in PLAIN_VERBS and re.match(rf"{DETERMINER} ", rest)):
         return text if re.match(r"(?:him|her|them)\b", rest) else f"{third_person(first)} {rest}"
+    if first == "registered" and _CONDITION_AS_ADJECTIVE.match(rest):
+        return f"is {text}"
     if _only_looks_like_a_verb(first, rest, span):
         return _with_opener(text, span)
     if is_clause(text) or first in ("no", "not", "never", "nothing") or CIRCUMSTANCE.match(text):
         return text
     return _phrase_completed(text, span)
+
+
+def _denial(denied: str, span: Span) -> str:
+    """The verb for "not been amended", "not toilet trained" or "not ADHD"."""
+    if _DONE.match(denied) or re.match(rf"\w+ed {DETERMINER} ", denied):
+        return f"has not {denied}"
+    if _CONDITION_AS_ADJECTIVE.match(denied.removesuffix(" yet")):
+        return f"is not {denied}"
+    is_a_condition = term_set(denied) and term_set(denied) <= lexicon.CONDITIONS.keys()
+    return f"does not have {denied}" if is_a_condition and span.category is Category.DIAGNOSIS else ""
 
 
 def _phrase_completed(text: str, span: Span) -> str:
@@ -116,7 +138,7 @@ def _phrase_completed(text: str, span: Span) -> str:
 
 def _describes(text: str, span: Span) -> bool:
     """Whether this follows "Is", like "brilliant at maths" or "really into maps"."""
-    if re.match(rf"(?:{ADVERB} )?(?:into|\w+ed (?:with|of|by))\b", text):
+    if re.match(rf"(?:{ADVERB} )?(?:into|\w+ed (?:with|of|by)|meant to|(?:well )?(?:controlled|stable) on)\b", text):
         return True
     head = re.split(rf",| (?:and|{PREPOSITION}) ", text)[0].split()
     return span.openers["Is"] >= LIKELY and (text.startswith(("a ", "an ")) or bool({*head[-1:]} & ADJECTIVES))
@@ -152,6 +174,12 @@ def _with_opener(phrase: str, span: Span) -> str:
 def _opener_for(phrase: str, span: Span) -> str:
     options = set(_OPENERS[span.category])
     is_medicine = term_set(phrase) & lexicon.MEDICINES.keys() or re.search(r"\d ?m[gl]\b|tablet", phrase)
+    if span.category is Category.DIAGNOSIS and not term_set(phrase) & lexicon.CONDITIONS.keys():
+        if is_medicine:
+            return "Takes"
+        is_introduced = _INTRODUCES.search(span.text[max(0, span.start - 30) : span.start + span.lead_in])
+        if ROLE.search(phrase) or re.match(TITLE, phrase) or not (is_introduced or _MEDICAL.search(phrase)):
+            return ""
     if not is_medicine and span.openers["Takes"] < VERY_LIKELY:
         options.discard("Takes")
     if _DISTRESS.search(span.text, max(0, span.start - 40), span.end + 40):

@@ -20,13 +20,18 @@ _IRREGULAR_PAST = """
     became began bit broke brought came caught chose drew drove ate fell felt found forgot gave got grew heard held hid
     kept knew left lost made met paid put ran rang said sat saw sent slept spent spoke stood swam taught thought threw
     told took went withdrew woke won wore wrote"""
-_VERBS_OF_PAPERWORK = "agreed provides specifies includes states requires presents demonstrates confirms recommends"
+_VERBS_OF_PAPERWORK = """
+    agreed provides specifies includes states names requires presents demonstrates confirms recommends identifies
+    intend intends"""
+_VERBS_OF_FEELING = "upsets terrifies frightens scares distresses soothes motivates overwhelms bothers hurts"
 _NOT_VERBS = {"always", "allways", "sometimes", "camhs", "tired"}
 
 SPELLINGS: dict[str, str] = {form.lower(): form for form in _USAGE["spellings"]}
 PASSIVES: list[str] = _USAGE["passives"]  # participles that follow "is" more often than "has"
 ADJECTIVES = frozenset(_USAGE["adjectives"])
-FINITE_VERBS = frozenset({*_USAGE["finite_verbs"], *_IRREGULAR_PAST.split(), *_VERBS_OF_PAPERWORK.split()} - _NOT_VERBS)
+FINITE_VERBS = frozenset(
+    {*_USAGE["finite_verbs"], *f"{_IRREGULAR_PAST} {_VERBS_OF_PAPERWORK} {_VERBS_OF_FEELING}".split()} - _NOT_VERBS
+)
 PLAIN_VERBS = frozenset({*_USAGE["plain_verbs"]} - FINITE_VERBS)
 
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
@@ -36,6 +41,7 @@ _AFTER_A_PLAIN_VERB = _OBJECTS | {"her", "it", "to", "in", "up", "out", "that"}
 _LOOKS_LIKE_A_VERB = re.compile(r"(?!times|days|hours|minutes|plus|towards|across)[a-z]{2,}(?:ed|[^ngs]s)")
 _NOT_IN_A_PHRASE = re.compile(
     r"\b(?:s?he|they|we|i|it|its)\b|^(?:\w+ )?him\b|^\w+ (?:her|them)\b|^\w+s \w+ily\b"
+    rf"|^(?:meant|supposed)\b|^(?:well |\w+ly )?(?:\w+ed|stable|late) (?:to|on|at|from|with)\b"
     rf"|^(?:{ADVERB} )*(?:(?:\w+ed )?{PREPOSITION}|{PARTICIPLE} (?:{PARTICLE}|{DETERMINER}))\b"
 )
 _SUBORDINATE = re.compile(
@@ -103,6 +109,8 @@ def is_phrase(text: str) -> bool:
     """Whether this only names something, and so can follow "Has" or "Uses". Any doubt means no."""
     head = re.split(r"\b(?:that|which|who|when|where|so|called|named)\b|[(,]", text.lower())[0]
     words = head.split()
+    if text.startswith(("which ", "who ")) or (words[1:2] == ["to"] and words[0] in PLAIN_VERBS):
+        return False
     follows_plural = (before.endswith("s") and word in PLAIN_VERBS for before, word in pairwise(words))
     return not (is_clause(text) or any(map(is_verb, words)) or any(follows_plural) or _NOT_IN_A_PHRASE.search(head))
 

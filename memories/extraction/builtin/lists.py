@@ -9,7 +9,9 @@ from memories.language import cues, lexicon
 from memories.language.words import term_set
 from memories.vocabulary import Category
 
-_IS_IN = rf"(?:(?:{ADVERB}|is|has|in|an?|started|begun|began|joined|gone|moved|up|into|to|attends) )*"
+_IS_IN = (
+    rf"(?:(?:{ADVERB}|is|has|in|an?|started|begun|began|joined|gone|moved|up|into|to|attends|\w+ (?:weeks|months)) )*"
+)
 _YEAR_AT_SCHOOL = re.compile(
     rf"{_IS_IN}(?P<year>{YEAR_GROUP})(?: pupil| student| class)?(?: now)?,? (?:at|in(?= (?-i:[A-Z]))) "
     r"(?!the moment|age|\d|(?:Jan|Sept)\w+)(?P<school>.+)",
@@ -42,6 +44,8 @@ def governing_words(previous: str) -> str:
 
 def split(fact: str, category: Category) -> list[tuple[str, Category]]:
     """The single facts, each with its category."""
+    if category is Category.DIAGNOSIS and fact.startswith("Takes "):
+        category = Category.PROVISION
     if cues.OFF_ROLL.search(fact):
         return [(fact, Category.SCHOOL)]  # or it would not end the school
     if category is Category.SCHOOL and (found := _YEAR_AT_SCHOOL.fullmatch(fact) or _SCHOOL_IN_YEAR.fullmatch(fact)):

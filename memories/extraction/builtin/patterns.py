@@ -26,7 +26,8 @@ def rewrite(text: str, table: Iterable[Rule]) -> str:
 
 
 AUXILIARY = one_of(
-    "is, are, am, was, were, has, have, had, does, do, did, can, cannot, could, will, would, should, must, might, may"
+    "is, are, am, was, were, has, have, had, does, do, did, can, cannot, could, will, would, should, must, might, may, "
+    "ought"
 )
 ADVERB = one_of(
     """(?!(?:fami|dai|week|fortnight|month|term|ear|app|re|supp|bul|love|friend|lone|sil)ly)(?-i:[a-z]+ly),
@@ -38,7 +39,8 @@ PREPOSITION = one_of(
 PARTICLE = one_of("up, out, off, down, back, away, through")
 PARTICIPLE = one_of(
     r"""\w+ed, been, had, got, gone, done, become, begun, come, grown, outgrown, lost, left, made, taken, given, put,
-    seen, said, told, sent, cut, kept, hit, eaten, slept, spoken, written, bitten, worn, won, found, felt, met, spent"""
+    seen, said, told, sent, cut, kept, hit, eaten, slept, spoken, written, bitten, worn, won, found, felt, met, spent,
+    fallen, built, broken, forgotten"""
 )
 DETERMINER = one_of("an?, the, his, her, their")
 NUMBER = rf"(?:\d[\d.,]*|{'|'.join(NUMBER_WORDS)})"

@@ -3,7 +3,7 @@
 import re
 
 from memories.extraction.builtin.grammar import has_own_subject, is_common
-from memories.extraction.builtin.patterns import DETERMINER, TITLE, one_of
+from memories.extraction.builtin.patterns import DETERMINER, PARTICLE, PREPOSITION, TITLE, one_of
 from memories.language import lexicon
 
 _KNOWN_ROLES = {
@@ -26,7 +26,8 @@ _NAME = re.compile(rf"\b(?:{TITLE} )?{_CAPITALISED}(?: (?:(?:van|de|al) )?{_CAPI
 # Words that only tie a name to a role.
 _LINK = one_of(
     f"""{DETERMINER}, is, are, has, have, it, that, this, he, she, who, as, by, with, called, named, name, now, still,
-    new, there, assigned, lovely, one, lady, man, woman, bloke, lad, guy, sees, seeing, started, taken over"""
+    new, there, assigned, lovely, one, lady, man, woman, bloke, lad, guy, sees, seeing, started, taken over, doing,
+    under, as well, too, instructed, got"""
 )
 _LINKS = re.compile(rf"^(?:{_LINK}\b|[\s,:;()-])+|(?:\b{_LINK}|[\s,:;()-])+$", re.I)
 _NOT_IN_POST = re.compile(r"\b(?:not|no|was|old|instead|than)\b")
@@ -42,8 +43,11 @@ def introduced(text: str, *, earlier: str) -> str:
     if not before and not after:
         before = "".join(ROLE.findall(earlier)[-1:])
     role, place = (before, after) if ROLE.search(before) else (after, before)
-    is_only_a_role = ROLE.search(role) and not has_own_subject(role) and len(role.split()) <= LONGEST_ROLE
+    tells_more = has_own_subject(role) or re.match(rf"\w+ (?:{PARTICLE}|{DETERMINER})\b", role)
+    is_only_a_role = ROLE.search(role) and not tells_more and len(role.split()) <= LONGEST_ROLE
     is_only_a_place = not place or (place is after and re.match(r"(?:at|from|in)\b", place))
+    if re.fullmatch(r"[A-Z][a-z]+days?", name) or re.search(rf"\b(?:{PREPOSITION}|every)$", role):
+        return ""  # "mentor on Wednesday"
     return f"{role} is {name} {place}".strip() if is_only_a_role and is_only_a_place else ""
 
 

@@ -16,7 +16,8 @@ SHORTHAND = {
     "wk": "week", "wks": "weeks", "yr": "year", "yrs": "years", "mths": "months", "xmas": "Christmas",
     "mon": "Monday", "tues": "Tuesday", "weds": "Wednesday", "thurs": "Thursday", "fri": "Friday", "jan": "January",
     "feb": "February", "aug": "August", "sept": "September", "oct": "October", "nov": "November", "dec": "December",
-    "cannae": "cannot", "wi": "with",
+    "cannae": "cannot", "doesnae": "does not", "disnae": "does not", "wi": "with", "wiv": "with", "oot": "out",
+    "evry": "every", "nite": "night", "luvs": "loves", "bein": "being", "rt": "right",
     "cant": "cannot", "can't": "cannot", "wont": "will not", "won't": "will not", "i": "I", "im": "I am",
     "i'm": "I am", "ive": "I have", "weve": "we have", "theyve": "they have", "theyre": "they are",
 }  # fmt: skip
@@ -31,10 +32,8 @@ _ABBREVIATIONS = rules(
     (r"\bsection ([a-k])\b", lambda found: f"Section {found[1].upper()}"),
     (r"(?<=\d)(hrs?|mins|yrs|wks)\b", r" \1"),
     (r"\b(\d+) ?ish\b", r"about \1"),
-    (
-        r"\b121(?= (?:support|TA|hours|hrs)\b)|(?:(?<=\ba )|(?<=his )|(?<=her )|(?<=time )|(?<=hours )|(?<=hrs ))121\b",
-        "1:1",
-    ),
+    (r"\b121(?= (?:support|TA|hours|hrs)\b)", "1:1"),
+    (r"\b(a|his|her|new|time|(?:hours|hrs)(?: of)?) 121\b", r"\1 1:1"),
     (r"(?<=[a-z]{2})\+(?=[a-z]{2})", " and "),
     (r"\bw/ ?(?!o\b)", "with "),
     (rf"\b({TITLE}|(?-i:[A-Z]))\.(?= (?-i:[A-Z]))", r"\1"),
@@ -44,7 +43,9 @@ _ABBREVIATIONS = rules(
 )
 # "He's started" is "he has started", but "he's obsessed" is "he is obsessed".
 _PASSIVE = rf"(?:{'|'.join(PASSIVES)}|\w+ed$|(?!lived)\w+ed (?:by|with|about|of)|left.handed)\b"
-_PERFECT = rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!{_PASSIVE}){PARTICIPLE}|{PARTICIPLE} (?:an?|the|him|her|his))\b)"
+_PERFECT = (
+    rf"(?= (?:not )?(?:{ADVERB} )*(?:(?!{_PASSIVE}){PARTICIPLE}|{PARTICIPLE} (?:an?|the|him|her|his)|moved|added)\b)"
+)
 _AFTER_IT_IS = one_of("an?, the, been, not, too, all, just, so, in, on, called, because, Mrs?, Miss, Ms, Dr")
 _CONTRACTIONS = rules(
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
@@ -56,6 +57,7 @@ _CONTRACTIONS = rules(
     (r"\b(he|she|it|that|there|who|what)'s\b", r"\1 is"),
     (r"(?<=\w)'s(?= (?:got|been|gone|left$)\b)", " has"),
     (r"(?<=\w)'s(?= (?:an?|the|not|now|due|called|being|over|only \w+ing)\b)", " is"),
+    (r"\b(review|plan|hearing|meeting|appointment|assessment)'s(?= (?:on|in|at|next)\b)", r"\1 is"),
     (rf"^({TITLE} \w+) (?=gone|been)", r"\1 has "),
     (r"(?<=\w)'ve\b", " have"),
     (r"(?<=\w)'re\b", " are"),
@@ -64,7 +66,7 @@ _CONTRACTIONS = rules(
     (rf"\b(I|we|he|she|they)'d(?= {PARTICIPLE}\b)", r"\1 had"),
     (r"\b(I|we|he|she|they)'d\b", r"\1 would"),
     (r"(^|\band )were(?= (?:\w+ing|on|still|now|in|at)\b)", r"\1we are"),
-    (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|into|(?:\w+ ){{0,2}}(?:worse|better))\b)", r"\2\1"),
+    (rf"\b(has|have) ((?:{ADVERB} )?)got\b(?! (?:to|(?:{ADVERB} )?into|(?:\w+ ){{0,2}}(?:worse|better))\b)", r"\2\1"),
     (r"\bhas not got\b", "does not have"),
     (r"\bhave not got\b", "do not have"),
 )
@@ -72,6 +74,7 @@ _DECORATION = re.compile(r"[^\w\s.,;:'\"()/&+%£=<>\u0300-\u036f-]|_|\.{2,}")
 _WORD = re.compile(r"(?<![\w'/:.-])(?:w/o|1-1|[\w']+|[&+](?= ))(?![\w'/-]|:\d)")
 _SHOUT = re.compile(r"\b[A-Z]+(?:[ ,.'’\d]+[A-Z]+\b){5,}")
 _KIND_OF_PLACE = one_of("primary, juniors?, infants?, high, academy, college, grammar, park, road, lane, bank, house")
+_OPENS_A_NAME = re.compile(r"\b(?:little|busy|tiny|happy|holy|north|south|east|west)(?= [A-Z][a-z])")
 _PLACE = re.compile(rf"(?<=\w )(?!Year|Reception)[A-Z][a-z]+(?: {_KIND_OF_PLACE})+\b")
 
 
@@ -91,6 +94,7 @@ def as_name(text: str, *, typed_in_lower_case: bool) -> str:
     """Capitals for the name of a school or a person: words that are not everyday ones, and those that go with them."""
     if typed_in_lower_case:
         text = re.sub(r"(?<![\w'-])[a-z]{3,}\b", lambda word: word[0] if _is_plain(word[0]) else word[0].title(), text)
+        text = _OPENS_A_NAME.sub(lambda word: word[0].title(), text)
     return _PLACE.sub(lambda place: capwords(place[0]), text)
 
 

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memories.extraction.builtin.grammar import is_common, opens_with_verb
+from memories.extraction.builtin.patterns import one_of
+from memories.extraction.builtin.people import ROLE
 from memories.extraction.builtin.spans import Span
 from memories.extraction.types import Person, Window
 from memories.vocabulary import Category, ContentType
@@ -20,6 +23,19 @@ _OTHERS = (
     re.compile(r"\b(?P<who>(?:hers|theirs) (?:has|is)(?: and s?he['’]?s)?)\b[^.!?\n]{0,60}$", re.I),
     re.compile(r"\b(?P<who>I (?:teach|work))(?: (?!and|but|so)\w+){0,4} $", re.I),
     re.compile(r"\b(?P<who>I(?:['’]?m| am) an? \w+ myself|my own (?:results|diagnosis|assessment))\b.{0,70}$", re.I),
+)
+_NAME = r"(?P<name>[A-Z][a-z]+)"
+_SOMEONE_AT_HOME = r"(?i:the|their|his|her|my|our) (?:baby|toddler|dog|cat|husband|wife|partner|friend|cousin|nan|gran)"
+_BEFORE_A_SUBJECT = one_of("me, says, said, that, because, cos, friend, mate, classmate, cousin")
+_FIRST_CLAUSE = r"(?:['’]s (?=at|in|on|got)| is | has | goes )[\w' ]+ and "
+_SUBJECTS_BEFORE = (
+    re.compile(rf"\b(?:{_SOMEONE_AT_HOME}|{_BEFORE_A_SUBJECT} {_NAME})(?P<since> )$"),
+    re.compile(rf"(?:^|(?<=[.!?] ))(?:{_SOMEONE_AT_HOME}|{_NAME})(?P<since>{_FIRST_CLAUSE})$"),
+)
+# "Alfie and Mia have asthma" is true of each of them. "Alfie and Mia share a room" is not.
+_TRUE_OF_EACH = one_of(
+    r"""have, go, attend, take, use, wear, see, get, need, love, hate,
+    (?:are|were) (?:both|at|in|on|\w+ic|deaf|diagnosed)"""
 )
 
 
@@ -43,8 +59,34 @@ def centred_on(sibling: Person, text: str) -> str:
     return re.sub(rf"{_RELATION},? (?={name})", lambda found: " " * len(found[0]), text, flags=re.I)
 
 
+def singled_out(person: Person, text: str, others: Sequence[Person]) -> str:
+    """The text with "Alfie and Mia both have" as "Alfie have", every later word in its place."""
+    return _joint_subject(person, others).sub(
+        lambda found: (found["first"] or found["last"]).ljust(len(found[0])), text
+    )
+
+
+def is_shared(span: Span, typed: str, person: Person, others: Sequence[Person]) -> bool:
+    """Whether the span is in a clause that opens like "Alfie and Mia both"."""
+    found = _joint_subject(person, others).finditer(typed, max(0, span.start - 80), span.end)
+    return any(not re.search(r"[.!?;\n]|\b(?:but|s?he)\b", typed[joint.end() : span.end]) for joint in found)
+
+
+def _joint_subject(person: Person, others: Sequence[Person]) -> re.Pattern[str]:
+    own = "|".join([re.escape(first_name(person)), *[person.pronouns] * (person.pronouns in ("he", "she"))])
+    names = "|".join([*(re.escape(first_name(other)) for other in others), "s?he", "(?-i:[A-Z][a-z]+)"])
+    other = rf"(?:{_RELATION}(?: (?:{names}))?|{names})"
+    return re.compile(
+        rf"\b(?:both )?(?:(?P<first>{own}) (?:and|&) {other}|{other} (?:and|&) (?P<last>{own}))"
+        rf"(?: both\b|(?= {_TRUE_OF_EACH}\b))",
+        re.I,
+    )
+
+
 def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ()) -> bool:
-    """Whether the span goes on from "her grandson", "I teach" or a sibling's name, with no word of the child since."""
+    """Whether the span goes on from "her grandson", "I teach" or another's name, with no word of the child since."""
+    if _has_another_subject(span, child):
+        return True
     for other in others:
         as_subject = re.compile(
             rf"(?:^|[.!?,] |\b(?:but|so) ){re.escape(first_name(other))}(?:['’]?s)? (?!and\b)", re.I
@@ -56,6 +98,20 @@ def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ())
     mentions = filter(None, (other.search(span.text, max(0, span.start - 110), span.start) for other in _OTHERS))
     ours = _ours(child, "my|our|mine|we|s?he(?:['’]?s)?")
     return any(not re.search(ours, span.text[found.end("who") : span.end], re.I) for found in mentions)
+
+
+def _has_another_subject(span: Span, child: Person) -> bool:
+    """Whether the span's verb belongs to a stranger, or to the sibling in "Maya's at Parkside and [sees Dr Roy]"."""
+    if span.category is Category.EHCP or not opens_with_verb(span.quote):
+        return False
+    found = next(
+        filter(None, (form.search(span.text, max(0, span.start - 80), span.start) for form in _SUBJECTS_BEFORE)), None
+    )
+    if not found or re.search(_ours(child, "both|s?he|him|her"), found["since"] + span.quote[:12], re.I):
+        return False
+    name = (found["name"] or "").lower()
+    may_be_the_childs = name[:3] == first_name(child).lower()[:3]  # "Alf", "Alfred"
+    return not (name and (may_be_the_childs or is_common(name) or ROLE.fullmatch(name)))
 
 
 def _ours(child: Person, words: str) -> str:

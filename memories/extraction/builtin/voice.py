@@ -27,7 +27,8 @@ _PARENT = rules(
     # A family speaks of a child's waits and appointments as its own.
     (rf"^(?:{_BOTH})(?: both)? (\w+)(?: both)?", lambda found: f"he {third_person(found[1])}"),
     (r"\b(?:we|I) (?:are|am|have been) (?:still |now |just )?waiting (?:for|on)\b", "awaiting"),
-    (r"(^|\band )we are (?=(?:still |now |only )?(?:on (?:the|a)|under)\b)", r"\1is "),
+    (r"(^|\band )we are (?=(?:still |now |only )?(?:on (?:the|a)|under|down to)\b)", r"\1is "),
+    (r"^we (?:have|got|found) (?:him|her) (?=an? )", "he has "),
     (r"^we (?=(?:now |still |also )?(?:see|saw|get|got)\b)", "he "),
     (r"(?<=\w) (?:with us|for me|for us)\b(?= *$| (?:in|on|today|last))", ""),
     (rf"\b(?:our|my) (?=(?:[\w-]+ ){{0,2}}{_THE_CHILDS}\b)|^our (?!Lady)", "the "),
@@ -35,7 +36,7 @@ _PARENT = rules(
     (rf"\bwe ((?:{ADVERB} )*)(\w+)", lambda found: f"the family {found[1]}{third_person(found[2])}"),
     (rf"{PRONOUN_I} ((?:{ADVERB} )*)(\w+)", lambda found: f"the parent {found[1]}{third_person(found[2])}"),
     (r" (?:myself|ourselves)\b", ""),
-    (r"\b(?:my|mine)\b", "the parent's"),
+    (r"\b(?:my|mine)\b(?! (?-i:[A-Z]\w+ Plan))", "the parent's"),
     (r"(?-i:\b[Mm]e\b)", "the parent"),
     (r"\bours?\b(?! Lady)", "the family's"),
     (r"(?-i:\bus\b)", "the family"),

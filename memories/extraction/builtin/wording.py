@@ -1,5 +1,6 @@
 """Turns a span into a line that stands alone. Words are dropped, tidied or moved; only grammar is added."""
 
+import re
 from dataclasses import dataclass
 
 from memories.extraction.builtin import answers, fragments, paperwork, people, questions, references, voice
@@ -14,14 +15,19 @@ from memories.vocabulary import Category
 LOOK_BACK = 200  # characters
 
 _OPENING = one_of("and, but, so, also, plus, then, now, well, oh, ok, anyway, because, though, yes, yeah, just, sorry")
-_EMPHASIS = one_of("actually, literally, basically, honestly, obviously, absolutely, finally, bloody, apparently")
+_EMPHASIS = one_of(
+    "actually, literally, basically, honestly, obviously, therefore, absolutely, finally, bloody, apparently"
+)
 _CLOSING = one_of(
     """lol, lmao, obv, haha, xx+, btw, tbh, eh, aye, yes, though, as well, too, anyway, at least, already,
-    these days, apparently, (?<!ever )since, thankfully, bless (?:him|her), and, but, or, so"""
+    these days, apparently, (?<!ever )since, thankfully, bless (?:him|her), as (?:you|we) know, (?<=EHCP )remember,
+    to save (?:his|her) life, for (?:once|background), comma, full stop, (?-i:the), and, but, or, so"""
 )
 _CHATTER = rules(
     (rf"\b{_EMPHASIS} |(?<!not )\b(?:definitely|genuinely) ", ""),
     (rf"^(?:{_OPENING}\b(?!-| controlled| below| above)|that(?= s?he| the| his| her)|[^\w£\"])+", ""),
+    (r"^.{1,30} anyway,? (?=s?he\b|him (?:has|is)\b)", ""),
+    (r"(?-i:([a-hj-v])\1{2,})", r"\1\1"),
     (r",? I (?:think|believe|guess)$", " (thought to be)"),
     (rf"(?: {_CLOSING}|[\s,;:.-])+$", ""),
     (r" (?=[,;:)])", ""),
@@ -33,14 +39,24 @@ _CHATTER = rules(
     (r"^([^']*) '([^']*)$", r"\1 \2"),
     (r"(?<!s)'$(?<! ')", lambda found: "'" * (" '" in found.string)),
 )
+_KIND_OF_SCHOOL = one_of("primary, school, preschool, nursery, academy, college")
+_WHAT_A_PLAN_DOES = re.compile(r"(?:names|specifies|identifies|states) (?!is|are)", re.I)
 _PLAINER = rules(
+    (r"^(is|was) both (?!.* and )", r"\1 "),
+    (r"^did (learn|start|pass|join|finish)\b", r"\1ed"),
+    (r"^((?:loves|likes|hates|enjoys) )very much ", r"\1"),
+    (r"\bso,? so\b", "very"),
+    (r"\b(has|have) took\b", r"\1 taken"),
+    (rf"^goes (?:in )?(?!.*\b(?:to|at|into|back)\b)(?=St |(?:[\w']+ ){{1,3}}{_KIND_OF_SCHOOL}$)", "goes to "),
     (r"^((?:has|is|was|does) )?(?:(?:also|only just|just|now|still|currently) )+(?!as\b)", r"\1"),
     (r"(?<! for)(?<! right)(?<! by) now$", ""),
     (r"^do(?:es)? have\b", "has"),
     (r"^did have\b", "had"),
     (r"^does (\w+)", lambda found: third_person(found[1]) if found[1] in PLAIN_VERBS else found[0]),
     (r"^got (?!.* (?:when|in|on|at|last|ago|today|yesterday|through)\b)(?!\w+ed\b|to\b|him\b|her\b)", "has "),
-    (r"^(?:is )?(?:waiting (?:for|on)|awaiting)\b", "awaiting"),
+    (r"^(?:is )?(?:a?waiting (?:for|on)|awaiting)\b", "awaiting"),
+    (r"^possible (?:the )?possibility of\b", "possible"),
+    (r"^((?:the )?(?:parent|family)) does (wonder|think|suspect|want)\b", r"\1 \2s"),
     (r"^is (?=(?:ASD|ASC|ADHD|PDA|AuDHD)$)", "has "),
     (rf"\ban? (?={TITLE} (?-i:[A-Z]))", ""),
     (r"^(?:the )?(final|draft)(?: one)? (?=(?:has |is )?(?:arrived|came|come|here|was))", r"\1 plan "),
@@ -88,6 +104,7 @@ def word(span: Span, setting: Setting) -> str:
     if not references.substance(text):
         return ""
     text = rewrite(_predicate(text, span, child, earlier=f"{question} {earlier}"), _PLAINER)
+    text = references.with_condition(text, setting.previous)
     return capitalised(text if setting.heading is None else paperwork.as_entry(text, span, setting.heading))
 
 
@@ -98,4 +115,9 @@ def _predicate(text: str, span: Span, child: Person, *, earlier: str) -> str:
         role_from = earlier if span.category is Category.PROFESSIONAL else ""
         if introduction := people.introduced(text, earlier=role_from):
             return introduction
-    return voice.without_subject(text, child) or fragments.completed(references.without_speaker(text), span)
+    if predicate := voice.without_subject(text, child):
+        is_said_by_another = span.status == "pending" and span.category is Category.DIAGNOSIS  # "she raised ADHD"
+        return references.without_speaker(predicate) if is_said_by_another else predicate
+    if span.category is Category.EHCP and _WHAT_A_PLAN_DOES.match(text):
+        return f"plan {text[0].lower()}{text[1:]}"
+    return fragments.completed(references.without_speaker(text), span)

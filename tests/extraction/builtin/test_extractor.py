@@ -62,6 +62,32 @@ def test_a_siblings_fact_is_marked_as_the_siblings(extractor):
     assert {(proposal.about, proposal.fact) for proposal in found} == {("", "Has asthma"), ("Maya", "Has ADHD")}
 
 
+@pytest.mark.parametrize("said", ["Alfie and Maya both have autism.", "Maya and Alfie have autism."])
+def test_what_is_said_of_two_children_is_a_fact_about_each(extractor, said):
+    found = sure(extractor, parent(said), siblings=(MAYA,))
+    assert [(proposal.about, proposal.fact) for proposal in found] == [("", "Has autism"), ("Maya", "Has autism")]
+
+
+def test_what_only_a_pair_can_do_is_not_stored_as_half_a_sentence(extractor):
+    assert not sure(extractor, parent("Alfie and Tom are best friends"), siblings=(MAYA,))
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        (
+            "Alfie is allergic to peanuts. Alfie is allergic to penicillin.",
+            ["Is allergic to peanuts", "Is allergic to penicillin"],
+        ),
+        ("He is allergic to peanuts, eggs and penicillin.", ["Is allergic to peanuts, eggs and penicillin"]),
+        ("My husband can't have cats, he is allergic to fur", []),
+        ("Alfie is allergic to homework", []),
+    ],
+)
+def test_a_plainly_stated_allergy_is_kept_if_it_is_the_childs(extractor, said, facts):
+    assert [found.fact for found in sure(extractor, parent(said))] == facts
+
+
 def test_a_review_is_an_event_only_if_it_is_dated(extractor):
     assert [found.fact for found in sure(extractor, parent("The review was yesterday."))] == ["Review was yesterday"]
     assert not sure(extractor, parent("The review was awful."))

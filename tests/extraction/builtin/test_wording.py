@@ -9,6 +9,7 @@ from memories.extraction.builtin.clauses import mended
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.labels import OPENERS
+from memories.extraction.builtin.rewording import clearest
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.subjects import is_of_someone_else
 from memories.extraction.builtin.wording import Setting, word
@@ -46,6 +47,10 @@ def span(marked, category="behaviour", *, status="current", opener="", lead_in=0
         ("he has DS", "Has DS"),
         ("his IQ is 121", "IQ is 121"),
         ("we are appealing section i", "Family is appealing Section I"),
+        ("put him on Elvanse", "Was put on Elvanse"),
+        ("they've cut his physio down to once a term", "Physio has been cut down to once a term"),
+        ("he hates queues as you know", "Hates queues"),
+        ("not toilet trained yet", "Is not toilet trained yet"),
     ],
 )
 def test_a_statement_is_put_in_the_third_person_and_keeps_its_meaning(said, fact):
@@ -91,6 +96,8 @@ def test_words_are_cut_away_only_if_the_fact_stays_true(said, fact):
         ("Dr. Anand (paediatrician)", "Paediatrician is Dr Anand"),
         ("our social worker, Bernadette", "Social worker is Bernadette"),
         ("The SENCO retired and [it's Mr Quaye now]", "SENCO is Mr Quaye"),
+        ("under a cardiologist, Dr Roy", "Cardiologist is Dr Roy"),
+        ("his mentor comes on Wednesday", "Mentor comes on Wednesday"),
     ],
 )
 def test_a_professional_is_always_worded_one_way(said, fact):
@@ -109,6 +116,7 @@ def test_a_professional_is_always_worded_one_way(said, fact):
         ("How many hours of support does he get?", "20", "current", "Gets 20 hours of support"),
         ("How does he get to school?", "taxi", "current", "Gets to school by taxi"),
         ("Does he get extra time?", "we asked for it", "pending", "Family asked for extra time"),
+        ("Does he have any allergies?", "yes, kiwi and latex", "current", "Is allergic to kiwi and latex"),
         ("Is it dyslexia or dyspraxia?", "yes", "current", ""),
         ("Is he autistic? Does he have an EHCP?", "yes", "current", ""),
         ("Does he have ADHD?", "yes we think so", "pending", ""),
@@ -164,6 +172,7 @@ def test_leaving_the_roll_is_filed_with_the_school_that_it_ends():
         ("When he is tired [he scratches his arms]", "When he is tired he scratches his arms"),
         ("We saw her and the OT [wants a sloped desk]", "the OT wants a sloped desk"),
         ("School should consider [using a scribe]", "School should consider using a scribe"),
+        ("Last year he was [in Oakfield School]", "he was in Oakfield School"),
         ("He went to the OT and [wants a sloped desk]", "wants a sloped desk"),
     ],
 )
@@ -176,6 +185,11 @@ def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quo
     [
         ("my neighbour said her son did that and it was [epilepsy]", True),
         ("I teach [Year 2]", True),
+        ("Her mum tells me Tilly [has hearing aids]", True),
+        ("The baby has reflux and [screams all evening]", True),
+        ("Sami's at Parkside and [sees Dr Roy]", True),
+        ("Alfie's at Parkside and [sees Dr Roy]", False),
+        ("so today Alf [has hearing aids]", False),
         ("her son has a scribe but Alfie [has a laptop]", False),
         ("I work nights and [he wakes at 3]", False),
     ],
@@ -221,3 +235,46 @@ def test_a_later_item_of_a_plans_list_is_also_only_what_the_plan_says():
 @pytest.mark.parametrize("fact", ["Finds it painful", "Swimming", "On the Mondays"])
 def test_a_wording_that_leans_on_its_context_is_not_even_asked_about(fact):
     assert confidence_in(fact, span(fact)) < PLAUSIBLE < confidence_in("Finds writing painful", span(fact))
+
+
+@pytest.mark.parametrize(
+    ("fact", "category"),
+    [
+        ("Would like him to have a standing frame", "provision"),
+        ("They want him to drop French", "school"),
+        ("Worse when he is rushed", "preference"),
+        ("Gets loads more of them when he is tired", "behaviour"),
+        ("Is good as gold there", "behaviour"),
+        ("Maps and puzzles", "preference"),
+        ("Being left alone under the table", "preference"),
+        ("Diagnosed in June", "diagnosis"),
+        ("ADHD assessment", "ehcp"),
+        ("If the parent gives him two choices he gets", "preference"),
+    ],
+)
+def test_a_wording_that_only_the_parent_would_understand_is_put_to_them(fact, category):
+    assert PLAUSIBLE <= confidence_in(fact, span(fact, category)) < SURE
+
+
+@pytest.mark.parametrize(
+    "fact", ["Chews her hair", "Needs his chewy with him", "Being touched upsets him", "Likes school and eats there"]
+)
+def test_a_wording_that_stands_alone_is_stored(fact):
+    assert confidence_in(fact, span(fact, "preference")) >= SURE
+
+
+@pytest.mark.parametrize(
+    ("marked", "category", "fact"),
+    [
+        ("He's [sharp as a tack], bless him", "behaviour", "Is sharp as a tack"),
+        ("Honestly, [a deep bath] calms him down. Any ideas?", "preference", "A deep bath calms him down"),
+        ("My friend is big on [star charts].", "provision", "Star charts"),
+    ],
+)
+def test_an_unclear_wording_is_mended_from_its_sentence_if_that_is_about_the_child(marked, category, fact):
+    assert clearest(span(marked, category), Setting(CHILD), room=(0, len(marked) - 2))[0] == fact
+
+
+def test_a_date_of_diagnosis_names_the_condition_just_spoken_of():
+    setting = Setting(CHILD, previous="Has epilepsy")
+    assert word(span("diagnosed at 6", "history"), setting) == "Was diagnosed with epilepsy at 6"
