@@ -20,7 +20,7 @@ def answer(child: Child, *, given: bool, now: datetime) -> Child:
         journal.add(recorded)
         child.messages.exclude(reading=Reading.WITHHELD).update(reading=Reading.WITHHELD)
         MemoryCandidate.objects.about_or_from(child).delete()
-        if child.memories.only("pk").delete()[0]:
+        if child.memories.only("child").delete()[0]:
             child.purged_up_to, child.changed_school_at = now, None
             child.save(update_fields=["purged_up_to", "changed_school_at"])
     return child

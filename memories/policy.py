@@ -25,6 +25,7 @@ SCHOOL_STAFF = frozenset({"senco", "class_teacher"})
 RESTORABLE_FOR = timedelta(days=90)
 CANDIDATE_WAITS_FOR = timedelta(days=90)
 KEPT_FOR = timedelta(days=90)
+RUNS_LOGGED_FOR = timedelta(days=90)
 MEMORIES_PER_QUESTION = 3
 
 

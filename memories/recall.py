@@ -16,7 +16,7 @@ from children.prepared import prepared
 from memories import meaning
 from memories.extraction.types import Known
 from memories.models import Memory
-from memories.vocabulary import Category, Status
+from memories.vocabulary import Category
 
 LIMIT = 30
 HEADING = "CHILD CONTEXT:"
@@ -56,10 +56,7 @@ def context_for(child: Child, *, question: str = "", now: datetime) -> Context:
 
 def relevant_to(text: str, *, child: Child) -> tuple[Known, ...]:
     """The memories that an extractor is shown beside this text."""
-    return tuple(
-        Known(row.id, Category(row.category), row.fact, Status(row.status), row.extracted_key, row.confirmed_at)
-        for row in _by_relevance(child, text)[:LIMIT]
-    )
+    return tuple(Known.of(row) for row in _by_relevance(child, text)[:LIMIT])
 
 
 def _by_relevance(child: Child, text: str) -> list[Any]:

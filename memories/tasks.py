@@ -77,7 +77,7 @@ def sweep() -> None:
 def purge() -> int:
     now = timezone.now()
     removed = store.purge(now=now)
-    ExtractionRun.objects.filter(at__lt=now - policy.RESTORABLE_FOR).delete()
+    ExtractionRun.objects.filter(at__lt=now - policy.RUNS_LOGGED_FOR).delete()
     AccountSession.objects.filter(expire_date__lt=now).delete()
     _note_run("purge", removed)
     return removed

@@ -40,7 +40,7 @@ def forget_all(child: Child, *, by: Owner, now: datetime) -> int:
     ledger = Ledger(child.pk, by=by, now=now)
     child.messages.filter(reading__in=(Reading.UNREAD, Reading.FAILED)).update(reading=Reading.READ)
     MemoryCandidate.objects.about_or_from(child).delete()
-    count = _mark_deleted(ledger, list(child.memories.filter(deleted_at=None).only("pk")))
+    count = _mark_deleted(ledger, list(child.memories.filter(deleted_at=None).only("child")))
     ledger.recheck_change_of_school()
     return count
 
@@ -55,7 +55,7 @@ def forget_thread(thread: Thread, *, memories_too: bool, by: Owner, now: datetim
     rows = list(learned.defer("embedding")) if memories_too else []
     for child_id in {row.child_id for row in rows}:
         delete(Ledger(child_id, by=by, now=now), [row for row in rows if row.child_id == child_id])
-    thread.messages.only("pk").delete()
+    thread.messages.only("conversation", "document").delete()
     thread.delete()
     return len(rows)
 
