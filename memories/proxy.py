@@ -12,11 +12,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
 
 from children import transcripts
 from children.errors import BadValueError
-from children.models import Child, Conversation, Role
+from children.models import Child, Conversation, Message, Role
 from children.models.threads import MAX_MESSAGE_LENGTH
+from children.prepared import prepared
 from children.transcripts import Said
 from memories import chat, recall
 from memories.completions import Answer, Piece, text_of
@@ -100,8 +104,8 @@ def _is_reply(message: dict[str, Any]) -> bool:
 
 def _record(turn: Turn, conversation: Conversation, *, now: datetime) -> str:
     """Record the parent's message unless it is on record already. Returns the label for its reply."""
-    said = conversation.messages.filter(role=Role.USER).order_by("-sent_at", "-id")
     if turn.in_tool_round:
+        said = conversation.messages.filter(role=Role.USER).order_by("-sent_at", "-id")
         # Known by its words, as some bots shorten the history between rounds.
         latest = said.only("content", "external_id", "conversation").first()
         if latest and latest.content == turn.text and latest.external_id.startswith("proxy:"):
@@ -114,8 +118,7 @@ def _record(turn: Turn, conversation: Conversation, *, now: datetime) -> str:
 
 def _free_label_if_said_again(turn: Turn, conversation: Conversation, *, now: datetime) -> None:
     """A retry looks just like the parent having the same chat again. Time and later turns tell them apart."""
-    earlier = conversation.messages.filter(external_id__in=[turn.label, turn.reply_label]).order_by("id")
-    if not (twins := list(earlier.defer("content"))):
+    if not (twins := _labelled(conversation.pk, turn.label, turn.reply_label)):
         return
     first, was_answered = twins[0], len(twins) == 2
     since = conversation.messages.filter(role=Role.USER, sent_at__gte=first.sent_at, pk__gt=first.pk)
@@ -125,3 +128,10 @@ def _free_label_if_said_again(turn: Turn, conversation: Conversation, *, now: da
         is_new = was_answered and since.filter(content=turn.text_before).exists()
     if is_new:
         conversation.messages.filter(pk__in=[twin.pk for twin in twins]).update(external_id="")
+
+
+@prepared
+def _labelled(conversation_id: UUID, label: str, reply_label: str) -> QuerySet[Message]:
+    # Naming the unique index's own condition lets PostgreSQL use it whatever the labels turn out to be.
+    labelled = Message.objects.filter(conversation=conversation_id).exclude(external_id="")
+    return labelled.filter(Q(external_id=label) | Q(external_id=reply_label)).order_by("id")

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, serializers
@@ -13,6 +14,8 @@ from rest_framework.request import Request
 from children import transcripts
 from children.errors import BadValueError
 from children.models import ApiKey, Conversation
+from children.models.accounts import child_of
+from children.prepared import only, prepared
 from memories import proxy
 from memories.api.base import Endpoint
 from memories.api.errors import Unavailable
@@ -87,16 +90,13 @@ class ChatCompletions(Endpoint):
         return response
 
     def _conversation(self) -> Conversation:
-        child_id = self._id_in(CHILD)
-        theirs = Conversation.objects.select_related("child").filter(
-            child=child_id, child__family__api_key=self.owner.pk
-        )
+        child = child_of(self.owner, self._id_in(CHILD))
         if self.request.headers.get(CONVERSATION):
-            return theirs.get(pk=self._id_in(CONVERSATION))
-        try:
-            return theirs.get(standing=True)
-        except Conversation.DoesNotExist:
-            return transcripts.standing_conversation(self.owner.children.get(pk=child_id))
+            conversation = only(_named(child.pk, self._id_in(CONVERSATION)), Conversation)
+        else:
+            conversation = next(iter(_standing(child.pk)), None) or transcripts.standing_conversation(child)
+        conversation.child = child
+        return conversation
 
     def _id_in(self, header: str) -> UUID:
         try:
@@ -123,3 +123,13 @@ def _relayed(pieces: Generator[Piece, None, None]) -> Iterator[bytes]:
         except ModelError as error:
             # The status has gone already. OpenAI's clients raise on this event.
             yield event(error.body)
+
+
+@prepared
+def _named(child_id: UUID, conversation_id: UUID) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(child=child_id, pk=conversation_id)
+
+
+@prepared
+def _standing(child_id: UUID) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(child=child_id, standing=True)

@@ -409,6 +409,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="memory",
+            index=models.Index(fields=["child", "created_at"], name="memory_child_newest"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("is_active", True)), fields=["child", "stale_at"], name="memory_child_stale"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
             index=models.Index(
                 condition=models.Q(("is_active", True)), fields=["category", "stale_at"], name="memory_staleness"
             ),

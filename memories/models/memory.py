@@ -101,6 +101,9 @@ class Memory(Record):
         )
         indexes = (
             models.Index(name="memory_child_category", fields=("child", "category")),
+            # Without these two, a child with very many memories is listed by walking the whole site's index.
+            models.Index(name="memory_child_newest", fields=("child", "created_at")),
+            models.Index(name="memory_child_stale", fields=("child", "stale_at"), condition=Q(is_active=True)),
             models.Index(name="memory_staleness", fields=("category", "stale_at"), condition=Q(is_active=True)),
             models.Index(name="memory_to_purge", fields=("deleted_at",), condition=Q(deleted_at__isnull=False)),
             models.Index(name="memory_asked_about", fields=("asked_at",), condition=Q(asked_at__isnull=False)),
