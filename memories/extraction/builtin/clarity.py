@@ -4,11 +4,11 @@ import re
 from enum import IntEnum
 
 from memories.extraction.builtin import references
-from memories.extraction.builtin.grammar import is_clause, is_verb
+from memories.extraction.builtin.grammar import is_bare_gerund, is_clause, is_verb
 from memories.extraction.builtin.patterns import ADVERB, AUXILIARY, PARTICLE, PREPOSITION, one_of
 from memories.extraction.builtin.spans import Span
 from memories.language import cues, lexicon
-from memories.language.words import term_set
+from memories.language.words import any_of, term_set
 from memories.vocabulary import Category
 
 
@@ -24,6 +24,7 @@ _CUT_OFF = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r".*\b(?:on that \w+|(?:his|her|the|a) \w+ one|as before|until then|over then|no \w+ there|with either)$"
+    r"|(?:Is|Was) called [A-Z]|Attends Year \d|(?:Suspected|Possible)$"
 )
 _SAYS_IT_ENDED = re.compile(r"^(?:No|Not|Never)\b(?! a )|\w+ed\b")
 _SUBJECT = re.compile(r"\b(?:s?he|they|it|people|parent|family)\b")
@@ -36,10 +37,14 @@ _DONE_BY_NOBODY = re.compile(
     re.I,
 )
 _SAYS_NOT_WHAT = re.compile(
-    r"(?:Is on|On|Takes|It is|Its) [\d.]+ ?m[gl]|(?:Dated|Found out|Lasted)\b[\w ]{0,20}"
+    r"(?:Is on|On|Takes|It is|Its) [\d.]+ ?m[gl](?: (?:in the|at|a|twice a) \w+)?"
+    r"|(?:Dated|Found out|Lasted)\b[\w ]{0,20}|Before that .*"
     r"|\w+ (?:(?:has|have|still) )?(?:refused|agreed|says \d+|said (?:yes|no))"
 )
 _HOW_THE_CHILD_IS = (Category.BEHAVIOUR, Category.PREFERENCE)
+_SOMEONES_WORD = any_of(
+    "said, thinks, thought, reckons, mentioned, wondered, has (?:decided|concluded), is (?:referring|offering)"
+)
 _COMPARISON = one_of("Worse, Better, Easier, Harder, Fine, Same")
 # Openings that need no verb after them, and the shapes of a form's entry.
 _NEEDS_NO_VERB = re.compile(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No|Never)\b|.*[:(]")
@@ -75,7 +80,7 @@ def _lacks_a_subject(fact: str, span: Span) -> bool:
     done = _DONE_BY_NOBODY.match(fact)
     if done and (not done["verb"] or is_verb(done["verb"].lower()) or references.is_a_verb_form(done["verb"])):
         return True
-    if re.match(r"(?:Said|Thinks|Thought|Reckons)\b", fact) and span.category not in _HOW_THE_CHILD_IS:
+    if _SOMEONES_WORD.match(fact) and span.category not in _HOW_THE_CHILD_IS:
         return True
     is_anyone = fact.startswith("They ") and span.category not in (Category.EHCP, Category.DIAGNOSIS)
     return is_anyone or bool(re.match(rf"(?:It is )?{_COMPARISON} (?:when|if|to|in|at)\b", fact, re.I))
@@ -91,8 +96,8 @@ def _is_unfinished(fact: str) -> bool:
 
 def _lacks_a_verb(fact: str, span: Span) -> bool:
     """As in "Making beats on his laptop" and "ADHD assessment"."""
-    if re.match(r"(?:Being|Letting|Having|Giving) ", fact):  # whose "allowed" or "left" is no main verb
-        return not any(is_verb(word) and not references.is_a_verb_form(word) for word in fact.split(",")[0].split())
+    if is_bare_gerund(fact):
+        return True
     if is_clause(fact) or _NEEDS_NO_VERB.match(fact):
         return False
     if _OPENS_WITH_A_PLURAL.match(fact):

@@ -6,6 +6,7 @@ from memories.extraction.builtin.grammar import (
     ADJECTIVES,
     PLAIN_VERBS,
     has_own_subject,
+    is_bare_gerund,
     is_clause,
     is_phrase,
     is_verb,
@@ -108,6 +109,8 @@ def completed(text: str, span: Span) -> str:
     if first in _ONLY_VERBS or (first in PLAIN_VERBS and re.match(rf"{DETERMINER} ", rest)):
         return text if re.match(r"(?:him|her|them)\b", rest) else f"{third_person(first)} {rest}"
     if first == "registered" and _CONDITION_AS_ADJECTIVE.match(rest):
+        return f"is {text}"
+    if first == "being" and is_bare_gerund(text) and span.category not in (Category.PREFERENCE, Category.BEHAVIOUR):
         return f"is {text}"
     if _only_looks_like_a_verb(first, rest, span):
         return _with_opener(text, span)

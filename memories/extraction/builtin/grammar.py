@@ -105,6 +105,12 @@ def is_clause(text: str) -> bool:
     return opens_with_verb(text) or has_own_subject(text)
 
 
+def is_bare_gerund(text: str) -> bool:
+    """Whether this is like "being left alone", whose "left" is no main verb."""
+    verbs = (word for word in text.split(",")[0].split() if is_verb(word) and not re.fullmatch(PARTICIPLE, word))
+    return bool(re.match(r"(?:being|letting|having|giving) ", text, re.I)) and not any(verbs)
+
+
 def is_phrase(text: str) -> bool:
     """Whether this only names something, and so can follow "Has" or "Uses". Any doubt means no."""
     head = re.split(r"\b(?:that|which|who|when|where|so|called|named)\b|[(,]", text.lower())[0]

@@ -42,6 +42,7 @@ _PASSIVE = rules(
     (r"^they (?:have )?refused to assess(?: him| her)?$", "he was refused an assessment"),
     (r"^they allow (?:him|her)\b", "he is allowed"),
     (rf"^they (?:have )?(?!had|got|said)({PARTICIPLE}) ({_SOMETHING})({_HOW_FAR})$", r"\2 has been \1\3"),
+    (rf"^they (\w+ed) ({_SOMETHING})( (?:in|on|last) .+)$", r"\2 was \1\3"),
     (r"^they (?:said yes|(?:have )?agreed) to assess\w*(?: him| her)?", "an assessment has been agreed"),
 )  # fmt: skip
 # An "it" or a "that" which only points at what comes next.
@@ -50,6 +51,7 @@ _POINTERS = rules(
     (r"^(?:it|that) is (.+) (?:that )?(he|she) (has|takes|loves|attends|goes to)$", r"\2 \3 \1"),
     (r"^that is ((?:the|his|her) .+) (finished|stopped|done|over|gone)(?: with)?$", r"\1 has ended"),
     (r"^(?:that|this) is (?:the|his|her) (?=\d|first|second|third|fourth|fifth)", "he has had a "),
+    (r"^(?=(?:2nd|3rd|\dth|second|third|fourth|fifth) (?:suspension|exclusion))", "he has had a "),
     (r"^that is (?:him|her) (?=in|on|at|off|out)", "he is "),
     (r"^there (?:is|are) (?=(?:an?|no) )", "he has "),
     (r"^(?:he |she )?(?:is )?the one who (?!has)", "he "),
@@ -67,6 +69,8 @@ _UNSPOKEN = rules(
     (r"^(?:has|have) (?:sent|made|put in) a referral(?: off)?", "has been referred"),
     (r"^(?:said|says|thinks|reckons) (?:that )?(?:(?:s?he|they) thinks? )?s?he (?=could|might|may)", ""),
     (r"^(?:wonders?|wondering) (?:about|if it is|whether it is) |^(?:thinks|reckons|suspects) it is ", "possible "),
+    (r"^mentioned it (?:might|could|may) be ", "possible "),
+    (r"^suspects (?!that|s?he|it)", "suspected "),
     (r"^(?:has |also )*(?:raised|mentioned) the possibility of ", "possible "),
     (rf"^confirmed,? (?:the |it is )?(?!{PREPOSITION}\b|last|this|that|s?he)(?=\w)", _confirmed),
     (r"^(?:has|have) (?:strongly )?advised (?=an? )", "recommended: "),
@@ -155,7 +159,7 @@ def may_dangle(text: str) -> bool:
         before = text[: there.start()]
         return not (BODY.search(before) or re.search(r" [A-Z]|\b(?:at|in|to) (?:the |an? )?\w+ ", before))
     counted = re.search(r"\b(?:(?:more|less|fewer|lots|loads|most|some) of (?:it|them)|none)\b", text)
-    return bool(counted) and all(word in ("loads", "lots") for word in substance(text[: counted.start()].lower()))
+    return counted is not None and {"loads", "lots"}.issuperset(substance(text[: counted.start()].lower()))
 
 
 def is_a_verb_form(word: str) -> bool:

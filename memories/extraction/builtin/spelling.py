@@ -51,6 +51,7 @@ _CONTRACTIONS = rules(
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b", r"\1 not"),
     (r"\bcan not\b", "cannot"),
     (r"\b(he|she|that|there|who|what)s\b", r"\1's"),
+    (r"\b(when|if) its\b", r"\1 it is"),
     (rf"\bits(?= {_AFTER_IT_IS}\b)", "it's"),
     (r"(^|, |\b(?:no|and|but|says?|said|thinks?|reckons?) )its\b", r"\1it's"),
     (rf"\b(he|she|it|that|there|who|what)'s{_PERFECT}", r"\1 has"),

@@ -16,7 +16,8 @@ _MY_CHILD = (
     r"(?:my|our) (?:(?:little|wee|eldest|oldest|youngest|foster|adopted|\d+[ -]?(?:yo|year[ -]old)) )*"
     r"(?:(?:grand|step)?(?:son|daughter|child)|boy|girl|lad|lass|kid|one|eldest|oldest|youngest|\d+ ?yo)"
 )
-_FORUM_CHILD = r"(?:^|my |our )(?:d[sdc]\d?|dgs|dgd|dss|lo)"  # elsewhere, "DS" may be Down syndrome
+# Elsewhere in a sentence, "DS" may be Down syndrome.
+_FORUM_CHILD = r"(?:^|my |our )(?:d[sdc]\d?|dgs|dgd|dss|lo|(?:wee|little) man)"
 _AFTER_IS_OR_HAS = any_of(
     rf"""{ADVERB}, (?!amended|proposed|named|preferred|reduced|updated){PARTICIPLE}, an?, the, not, in, on, at, very,
     so, year, yr?\d*, \d+(?!:), \w+(?:istic|exic|axic), being, having, doing, going, getting"""

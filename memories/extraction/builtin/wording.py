@@ -43,6 +43,9 @@ _KIND_OF_SCHOOL = one_of("primary, school, preschool, nursery, academy, college"
 _WHAT_A_PLAN_DOES = re.compile(r"(?:names|specifies|identifies|states) (?!is|are)", re.I)
 _PLAINER = rules(
     (r"^(is|was) both (?!.* and )", r"\1 "),
+    (r"^since then,? (?:s?he )?", ""),
+    (r"^down to\b", "is down to"),
+    (r"\b(?-i:a (?=EHC|IEP|IDP|[aeio][a-z]{3}|un[a-hj-z]))(?!eu|once)", "an "),
     (r"^did (learn|start|pass|join|finish)\b", r"\1ed"),
     (r"^((?:loves|likes|hates|enjoys) )very much ", r"\1"),
     (r"\bso,? so\b", "very"),
