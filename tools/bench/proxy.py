@@ -61,17 +61,14 @@ def added_time(caller: Caller, model: MockModel, *, thinking: float, rounds: int
 def beside_slow_streams(caller: Caller, model: MockModel, *, path: str, rounds: int) -> dict[str, float]:
     """Another request's time alone, and while every stream is open and receiving five words a second."""
     all_open, finished = threading.Barrier(STREAMS + 1, timeout=60), threading.Event()
-    opening = threading.Semaphore(10)  # This measures streams that are open, not a burst of arrivals.
 
     def words() -> Iterator[dict[str, str]]:
-        opening.release()
         yield {"content": "Well"}
         all_open.wait()
         while not finished.wait(0.2):
             yield {"content": " and"}
 
     def stream(child: str) -> None:
-        opening.acquire(timeout=60)
         with closing(Caller(caller.url, caller.headers | {"X-Spektra-Child": child})) as other:
             time_first_token(other, "What should I ask school for?")
 
