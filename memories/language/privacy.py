@@ -1,18 +1,25 @@
 """Contact details, ID numbers and passwords: found so that they are never stored, and masked before text leaves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+# Pasted text has other spaces, dashes and digits than typed text. Each maps to one character, so places are kept.
+_AS_TYPED = (
+    {full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys([0x09, 0xA0, *range(0x2000, 0x200E), 0x202F, 0x205F, 0x2060, 0x3000, 0xFEFF], ord(" "))
+    | dict.fromkeys([0xAD, *range(0x2010, 0x2016), 0x2212], ord("-"))
+)
+_GAP = "[ -]{0,4}"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # A UK number has ten or eleven digits and starts with 0. Dots are left out, as dates are written with them.
 _PHONE = re.compile(
     r"(?<![\d+])(?<!\b\d[.,:/-])(?<!\b\d\d[.,:/-])(?:"
-    r"(?:\+|00)[1-9]\d{0,2}[ -]?(?:\(0\) ?)?\d(?:[ .-]?\d){7,11}"
-    r"|\(?0[1-9]\d{1,4}\)?(?:[ -]?\d){5,8}"
+    rf"(?:\+|00)[1-9]\d{{0,2}}{_GAP}(?:\(0\){_GAP})?\d(?:(?:\.|{_GAP})\d){{7,11}}"
+    rf"|\(?0[1-9]\d{{1,4}}\)?(?:{_GAP}\d){{5,8}}"
     r"|0[1-9]\d{1,3}\.\d{3,6}(?:\.\d{3,4})?"
     r")(?!\d)"
 )
-_TEN_DIGITS = re.compile(r"(?<![\w/])(?<!\d[.,])(?<!\+44 )\d{3}[ -]?\d{3}[ -]?\d{4}(?![\d/])")
+_TEN_DIGITS = re.compile(rf"(?<![\w/])(?<!\d[.,])(?<!\+44 )\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{4}}(?![\d/])")
 _HEALTH_NUMBER_LABEL = re.compile(r"\b(?:nhs|chi|h&c)\b[^\d.]{0,25}$", re.I)
 _PASSWORD = re.compile(
     r"\b(?:password|passcode|passphrase|pwd|pin (?:number|code)|(?-i:PIN))\b"
@@ -22,7 +29,7 @@ _PASSWORD = re.compile(
     re.I,
 )
 _POSTCODE = re.compile(
-    r"\b(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? ?\d(?!st\b|nd\b|rd\b|th\b|hr\b)[ABD-HJLNP-UW-Z]{2}|"
+    r"\b(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? {0,2}\d(?!st\b|nd\b|rd\b|th\b|hr\b)[ABD-HJLNP-UW-Z]{2}|"
     r"(?-i:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}))\b",
     re.I,
 )
@@ -42,6 +49,7 @@ _OTHER_ID = re.compile(
 
 def private_detail(text: str) -> str | None:
     """Name a detail that no memory may hold, however it is written, if the text has one."""
+    text = text.translate(_AS_TYPED)
     if _EMAIL.search(text):
         return "an e-mail address"
     if next(_nhs_numbers(text), None):
@@ -53,15 +61,24 @@ def private_detail(text: str) -> str | None:
 
 def identifies(text: str) -> bool:
     """Whether the text has a private detail, an address or a reference number: stricter, for extracted facts."""
+    text = text.translate(_AS_TYPED)
     return bool(private_detail(text) or _POSTCODE.search(text) or _STREET.search(text) or _OTHER_ID.search(text))
 
 
 def mask(text: str) -> str:
     """Put a label in place of each e-mail address, NHS number, phone number and postcode."""
-    text = _EMAIL.sub("[email]", text)
-    text = _PHONE.sub(lambda found: "[phone]" if _is_phone_number(found) else found[0], text)
-    text = _TEN_DIGITS.sub(lambda found: "[nhs number]" if _is_nhs_number(found) else found[0], text)
-    return _POSTCODE.sub("[postcode]", text)
+    text = _masked(text, _EMAIL.finditer, "[email]")
+    text = _masked(text, _phone_numbers, "[phone]")
+    text = _masked(text, _nhs_numbers, "[nhs number]")
+    return _masked(text, _POSTCODE.finditer, "[postcode]")
+
+
+def _masked(text: str, find: Callable[[str], Iterator[re.Match[str]]], label: str) -> str:
+    kept, start = [], 0
+    for found in find(text.translate(_AS_TYPED)):
+        kept.append(text[start : found.start()])
+        start = found.end()
+    return label.join([*kept, text[start:]])
 
 
 def _nhs_numbers(text: str) -> Iterator[re.Match[str]]:

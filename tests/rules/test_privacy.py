@@ -61,3 +61,23 @@ def test_no_digit_of_a_mobile_number_survives(number, around):
 @given(st.text("0127 -@.abLS+()", max_size=40))
 def test_masked_text_holds_no_contact_detail(text):
     assert private_detail(mask(text)) is None
+
+
+FULL_WIDTH = {digit: digit + 0xFEE0 for digit in range(ord("0"), ord("9") + 1)}
+
+
+@pytest.mark.parametrize("digits", [{}, FULL_WIDTH], ids=["plain", "full-width"])
+@pytest.mark.parametrize("gap", [" ", "\u00a0", "\u202f", "  ", "\t", "\u2013", " \u2013 ", "\u2011", "\u200b"])
+@pytest.mark.parametrize(
+    ("number", "detail", "label"),
+    [
+        ("07700 900 123", "a phone number", "[phone]"),
+        ("+44 7700 900123", "a phone number", "[phone]"),
+        ("943 476 5919", "an NHS number", "[nhs number]"),
+    ],
+)
+def test_a_pasted_number_is_found_and_masked(number, detail, label, gap, digits):
+    around = "It is\u00a0{} \u2013 thanks"
+    text = around.format(number.replace(" ", gap).translate(digits))
+    assert private_detail(text) == detail
+    assert mask(text) == around.format(label)
