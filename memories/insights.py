@@ -11,6 +11,7 @@ from uuid import UUID
 from children.models import Child
 from memories import classifying, policy, timeline
 from memories.language import cues, lexicon, reading
+from memories.language.amounts import DAYS_IN
 from memories.language.dates import local_day, without_dates
 from memories.language.reading import Reading
 from memories.language.words import term_set
@@ -22,8 +23,7 @@ MOST_ADVICE_LISTED = 5
 ROUNDING = 0.95  # the same support, counted by the week and by the term, never comes out quite equal
 
 _PROPER_NAME = re.compile(r"(?<=\s)[A-ZÀ-Þ][\w'’.-]*(?: (?:(?:of|the|and|y) )?[A-ZÀ-Þ][\w'’.-]*)*")
-_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 28, "term": 120, "year": 365}
-_PER = re.compile(rf"\b(?:an?|per) ({'|'.join(_DAYS_IN)})\b", re.I)
+_PER = re.compile(rf"\b(?:an?|per) ({'|'.join(DAYS_IN)})\b", re.I)
 
 
 class Kind(StrEnum):
@@ -102,7 +102,7 @@ def _is_less(given: Reading, promised: Reading, *, facts: tuple[str, str]) -> bo
 def _days_between(gap: float | None, fact: str) -> float:
     """Hours with no period are hours a week, and a school's "daily" is five times a week."""
     per = _PER.search(fact)
-    days = gap or _DAYS_IN[per[1].lower() if per else "week"]
+    days = gap or DAYS_IN[per[1].lower() if per else "week"]
     return days * 7 / 5 if days <= 1 else days
 
 

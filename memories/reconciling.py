@@ -10,7 +10,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from memories.extraction.types import Finding, Known
-from memories.language import cues, lexicon
+from memories.language import cues, dates, lexicon
 from memories.language.clashes import SCHOOLING, TESTS, clash, could_replace, disagreements, ends, related
 from memories.language.reading import CUE_TERMS, LOOSE, Reading, read
 from memories.language.states import states_in
@@ -36,7 +36,9 @@ def compare(finding: Finding, known: Sequence[Known]) -> Verdict:
     repeats: list[Known] = []
     conflicts = []
     for memory in _shortlist(finding, new, known):
-        old = read(memory.fact, memory.category, pending=memory.status is Status.PENDING)
+        # A direct write keeps its wording, so "Review is on 3 December" may lack its year.
+        wording = dates.absolute(memory.fact, memory.confirmed_at, "") if new.ahead else memory.fact
+        old = read(wording, memory.category, pending=memory.status is Status.PENDING)
         is_news = finding.said_at >= memory.confirmed_at
         older, newer = (old, new) if is_news else (new, old)
         if _identical(memory, finding) or _says_no_more(new, old) or _only_suspects(finding, new, old):
@@ -68,6 +70,10 @@ def resembles(fact: str, other: str) -> bool:
     shared = first & second
     if one.conditions & two.conditions or one.treatments & two.treatments:
         return True
+    is_one_feeling = one.feeling and one.feeling == two.feeling  # then the head is the thing that is felt about
+    if one.head == two.head and first - second and second - first and not is_one_feeling:
+        # An allergy to peanuts is not an allergy to penicillin: only the rest can show that they are one fact.
+        return 2 * len(shared - {one.head}) >= min(len(first - {one.head}), len(second - {one.head}))
     return 2 * len(shared) + (one.head == two.head) > min(len(first), len(second))
 
 

@@ -1,4 +1,4 @@
-"""Finds the words in a message that end or amend one given fact."""
+"""Finds the words in a message that amend one given fact."""
 
 import re
 from collections.abc import Iterator
@@ -7,97 +7,14 @@ from dataclasses import dataclass
 from memories.language import cues, lexicon
 from memories.language.amounts import AMOUNT, FREQUENCY
 from memories.language.dates import FUTURE, MONTH, WRITTEN, tense
+from memories.language.endings import NOT_YET_OR_NOT_SO
 from memories.language.quoting import sentences
-from memories.language.reading import CUE_TERMS, FEELINGS, LOOSE, STANDING, Reading
 from memories.language.states import PLANS
 from memories.language.subjects import YEAR_GROUP
-from memories.language.words import CONTRACTED_NOT, any_of, term_set
+from memories.language.words import any_of, term_set
 from memories.vocabulary import Category
 
 MAX_CORRECTION_LENGTH = 300  # in a longer message, a "sorry" is about something else
-
-_STOP = (
-    r"(?!(?:since|for|and|but|now|any ?more|at all|because|as|so|in|last|this|after|when|these|until|which|too|it)\b)"
-)
-_THING = rf"(?P<thing>{_STOP}[\w':-]+(?: {_STOP}[\w':-]+){{0,4}})"
-_NOT = rf"(?:not|never|{CONTRACTED_NOT})"
-_ENDINGS = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"\b(?:no more|no longer|stopped|given up|gave up|(?:gone|went|come|came|weaned|taken \w+|is|'s) (?:\w+ )?off"
-        r"|(?:grown|grew) out of|outgrown|(?:is|'s|got|completely|totally) over|dropped|ditched|quit|finished"
-        r"(?: with| at)?"
-        r"|discharged (?:\w+ )?(?:from|by)|never had|last ever|lost interest in|done with|got rid of|taken away"
-        r"|withdrawn|packed in|confiscated"
-        rf"|ruled out|(?:swapped|replaced)(?= .* (?:for|with) )|(?:switched|changed) from|pulled \w+ out of) {_THING}",
-        rf"\b(?:{_NOT}|no) (?:(?:had|been|done|used?|needs?|needed|given|taken?|ha(?:ve|d)|one of|any"
-        rf"|a single) )*{_THING}"
-        r" (?:any ?more|since|for (?:\w+ ){1,2}(?:weeks|months)|in (?:weeks|months))\b",
-        rf"(?:^|[,;] |\b(?:and|but|as|so|that'?s) ){_THING}(?:'s| has| have| is| are| was| were| got)?"
-        r"(?: (?:been|now|all|just|so|completely|totally|finally))* (?:stopped|ended|finished|gone(?! \w+ to| up"
-        r"| down| to| on| from| back| through| well| m)"
-        r"|left|retired|over|axed|scrapped|withdrawn|ruled out|behind us|discharged (?:him|her|them)"
-        r"|signed (?:him|her|them) off|shut|closed(?: down)?"
-        r"|(?:moved|gone) (?:away|abroad)|on maternity(?: leave)?|closed (?:the|his|her|their) case|didn'?t work out"
-        r"|no longer involved|on hold|paused)"
-        r"(?=$|[,;.!]| (?:now|in|at|on|last|this|so|and|but|because|as|since|thank\w*|apparently|completely"
-        r"|altogether)\b)",
-        rf"\b(?:taken|took) {_THING} off (?:his|her|their) record",
-    )
-]
-_NOT_YET_OR_NOT_SO = any_of(
-    rf"""if, unless, might, may, could, would, should, will, won'?t, going to, gonna, wants? to, wish, hop(?:e|ing),
-    think(?:ing)? (?:of|about), threaten\w*, talk(?:ing)? (?:of|about), worried, before, until, nearly, almost,
-    trying,
-    {_NOT} (?:been |really |yet )?(?:stopped|finished|gone|left|ended|over|grown|outgrown|come off),
-    holidays?, half term(?<!since half term), for (?:today|the day|the week), run out, ran out of, again, back on,
-    restarted"""
-)
-_A_PERSON_WENT = any_of("left, retired, maternity, away$, abroad")
-_BESIDE_THE_POINT = STANDING | CUE_TERMS | FEELINGS | LOOSE | term_set("weekly daily whole little fully well")
-_TAKEN_BACK = [
-    re.compile(r"\byou(?:'?ve)? (?:have|got|have got|put|wrote) (?P<thing>[\w' ]{2,40}?) down\b.{0,20}\bwrong", re.I),
-    re.compile(rf"\b(?:jumped the gun|was wrong|my mistake) (?:saying|to say|when i said) {_THING}", re.I),
-]
-
-
-@dataclass(frozen=True)
-class Ending:
-    """Words that say that something has stopped."""
-
-    thing: frozenset[str]
-    quote: str
-
-    def applies_to(self, fact: str, reading: Reading) -> bool:
-        if reading.treatments and not reading.person and _A_PERSON_WENT.search(self.quote):
-            return False  # a therapist who leaves is usually replaced
-        return reading.holds and not reading.on_paper and _names_it(self.thing, fact, reading)
-
-
-def endings_in(message: str) -> Iterator[Ending]:
-    for sentence in (sentence for sentence in sentences(message) if not sentence.endswith("?")):
-        for found in (found for pattern in (*_ENDINGS, *_TAKEN_BACK) for found in pattern.finditer(sentence)):
-            if not _NOT_YET_OR_NOT_SO.search(sentence[max(0, found.start() - 40) : found.end() + 25]):
-                start = sentence.rfind(" ", 0, found.start() + 1) + 1  # "she's off it" is quoted from "she"
-                yield Ending(term_set(found["thing"]), sentence[start : found.end()].strip(",; "))
-
-
-def _names_it(said: frozenset[str], fact: str, reading: Reading) -> bool:
-    extra = said - reading.topic - _BESIDE_THE_POINT
-    if reading.person:
-        return bool(said & reading.person) and len(extra) <= 1
-    if reading.category is Category.SCHOOL:
-        return "school" in reading.values and reading.values["school"] <= said and not extra
-    if reading.category is Category.DIAGNOSIS:
-        return bool(reading.conditions) and reading.conditions <= said and not extra
-    if reading.treatments and reading.head in reading.treatments:
-        return bool(said & reading.treatments) and not extra
-    # A parent who says "PECS" for "Communicates using PECS" has left nothing out.
-    brands = term_set(" ".join(re.findall(r"(?<= )[A-Z]\w+", fact)))
-    shared = said & reading.gist
-    feels_otherwise = reading.feeling and said & FEELINGS and reading.feeling not in said
-    enough = bool(shared & brands) or (bool(shared) and 2 * len(shared) >= len(reading.gist))
-    return enough and not extra and not feels_otherwise and not reading.negated and "without" not in reading.core
 
 
 @dataclass(frozen=True)
@@ -118,7 +35,8 @@ _NEWCOMER = re.compile(
     r"(?P<name>(?:(?:Mrs?|Ms|Miss|Mx|Dr)\.? )?[A-Z][\w'-]+(?: [A-Z][\w'-]+)?)"
 )
 _SUCCESSION = any_of(
-    "left, retired, moved, gone, maternity, new, replaced, replacement, taken over, took over, changed"
+    "left(?! me| us| a | an | his| her), retired, moved, gone, maternity, new, replaced, replacement, taken over, "
+    "took over, changed, resigned, emigrated"
 )
 _MOVED = any_of(
     "moved, postponed, put back, (?:pushed|shoved) (?:\\w+ ){0,2}back, rescheduled, adjourned, vacated, "
@@ -130,18 +48,30 @@ _NEW_DATE = re.compile(
     re.I,
 )
 _YEAR = r"(?:year|yr) ?\d\d?|[ps]\d"
-_YEAR_NOW = re.compile(rf"\bnow (?:in )?(?P<now>{_YEAR})\b|\b(?:in|into|'s|is|shes|hes) (?P<then>{_YEAR}) now\b", re.I)
+_YEAR_NOW = re.compile(
+    rf"\bnow (?:in )?(?P<now>{_YEAR})\b|\b(?:in|into|'s|is|shes|hes) (?P<then>{_YEAR})(?: now| this year)\b"
+    rf"|^(?P<so_far>{_YEAR})(?= has been| has started| is going (?!to))",
+    re.I,
+)
 _AMOUNT_NOW = re.compile(
     r"\b(?:it(?:'?s| is) now|(?:it(?:'?s| has| was)(?: been| gone)? (?:up|down|cut|increased|reduced)"
-    r"|(?:upped|cut|increased|reduced|dropped|doubled) it) to) ",
+    r"|(?:upped|cut|increased|reduced|dropped|doubled) it) to"
+    r"|(?:upped|increased|reduced|doubled|halved|lowered|raised)\b[^.?]{1,50}?\b(?:on|now|it'?s)) ",
     re.I,
 )
 _EVENTS = term_set("review hearing tribunal appointment meeting assessment surgery mediation")
 
 
-def may_amend(message: str) -> bool:
+def amending_passages(message: str) -> list[tuple[str, bool]]:
+    """The stretches of a message that may amend a fact, and whether each is the whole of it."""
+    if len(message) > MAX_CORRECTION_LENGTH:
+        return [
+            (said, False)
+            for said in sentences(message)
+            if len(said) <= MAX_CORRECTION_LENGTH and _SUCCESSION.search(said)
+        ]
     signs = (cues.CORRECTION, _SUCCESSION, _MOVED, _YEAR_NOW, _AMOUNT_NOW)
-    return len(message) <= MAX_CORRECTION_LENGTH and any(sign.search(message) for sign in signs)
+    return [(message, True)] if any(sign.search(message) for sign in signs) else []
 
 
 def amended(fact: str, category: Category, message: str, *, just_said: str) -> Amendment | None:
@@ -189,7 +119,7 @@ def _new_post_holder(fact: str, message: str, said: frozenset[str], disputed: bo
     post, verb, holder = fact.partition(" is ")
     newcomers = [found for found in _NEWCOMER.finditer(message) if not term_set(found["name"]) <= term_set(holder)]
     posts = {term for term in term_set(message) if term in lexicon.ROLES or term in lexicon.THERAPIES}
-    is_meant = posts <= term_set(post) and (posts or term_set(holder) & said)
+    is_meant = posts <= term_set(post) | term_set(post.replace("Class t", "t")) and (posts or term_set(holder) & said)
     replaced = disputed or (_SUCCESSION.search(message) and not cues.ADDITION.search(message))
     if verb and is_meant and replaced and len(newcomers) == 1:
         yield Amendment(f"{post} is {newcomers[0]['name']}", newcomers[0]["name"])
@@ -198,13 +128,13 @@ def _new_post_holder(fact: str, message: str, said: frozenset[str], disputed: bo
 def _new_year_group(fact: str, message: str) -> Iterator[Amendment]:
     old, new = YEAR_GROUP.search(fact), _YEAR_NOW.search(message)
     if old and new and re.fullmatch(r"(?:Is |Currently )?[Ii]n \w+(?: \d+)?", fact):
-        yield Amendment(f"In {(new['now'] or new['then']).title()}", new[0])
+        yield Amendment(f"In {new[new.lastgroup or 0].title()}", new[0])
 
 
 def _new_amount(fact: str, message: str) -> Iterator[Amendment]:
     change = _AMOUNT_NOW.search(message)
     old, new = AMOUNT.search(fact), change and AMOUNT.match(message, change.end())
-    if not (change and old and new and old.lastgroup == new.lastgroup) or _NOT_YET_OR_NOT_SO.search(message):
+    if not (change and old and new and old.lastgroup == new.lastgroup) or NOT_YET_OR_NOT_SO.search(message):
         return
     named = {term for term in term_set(message) if term in lexicon.THERAPIES or term in lexicon.MEDICINES}
     if named <= term_set(fact) and bool(cues.ON_PAPER.search(fact)) == bool(term_set(message) & PLANS):

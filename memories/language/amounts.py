@@ -2,7 +2,8 @@
 
 import re
 
-from memories.language.words import NUMBER_WORDS
+from memories.language import lexicon
+from memories.language.words import NUMBER_WORDS, term_set
 
 _NUMBER = (
     rf"(?:\d+(?:\.\d+)?|(?:twenty|thirty)[ -](?:one|two|three|four|five|six|seven|eight|nine)|{'|'.join(NUMBER_WORDS)})"
@@ -30,7 +31,11 @@ _GRADE = re.compile(
     r"|high)(?:er|est)? rate",
     re.I,
 )
-_PERIOD = r"half[ -]term|day|night|morning|week|fortnight|month|term|year"
+DAYS_IN = {
+    "day": 1, "night": 1, "morning": 1, "week": 7, "fortnight": 14, "month": 28, "half term": 42, "term": 120,
+    "year": 365,
+}  # fmt: skip
+_PERIOD = "|".join(DAYS_IN).replace(" ", "[ -]")
 FREQUENCY = re.compile(
     rf"\b(?:(?P<times>once|twice|{_NUMBER})(?: ?(?:times|x|sessions?|sachets?|tablets?|visits?|lessons?))? (?:(?:an?"
     rf"|per|each|every) )(?P<per>{_PERIOD})"
@@ -39,13 +44,15 @@ FREQUENCY = re.compile(
     rf"|(?:every|each) (?P<gap>other |{_NUMBER} )?(?P<every>{_PERIOD}|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?)\b",
     re.I,
 )
-_DAYS_IN = {
-    "da": 1, "ni": 1, "mor": 1, "we": 7, "fo": 14, "mont": 28, "ha": 42, "te": 120, "ye": 365, "an": 365
-}  # fmt: skip
 _WEEKDAY = re.compile(r"(?<!as of )(?<!from )(?<!since )(?<!last )\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
 _ALL_OR_PART = re.compile(r"\b(?:full[ -]time|all day|(?P<part>(?:morning|afternoon)s only))\b", re.I)
 _CHANGED_TO = re.compile(
     r"\bfrom [\d.]+ ?(hours|hrs|mg|minutes|days)(?: a \w+)? (?:up |down )?to ([\d.]+)(?![\d.]| ?[hmd])", re.I
+)
+# "Concerta has gone up to 36": the unit goes without saying.
+_NO_UNIT = re.compile(
+    r"\b(?:(?:up|down|increased|reduced|upped|raised|lowered|doubled|halved|cut) to|now|XL) (\d+(?:\.\d+)?)"
+    r"(?=\s*$|,| (?:in|on|from|as|since|now|and|instead)\b)"
 )
 _OLD_AMOUNT = re.compile(
     r"\bfrom (?:\S+ ){1,5}?(?=to\b)|,? \(?\b(?:instead of|rather than|(?:up|down) from|not|was|of (?:the|his|her"
@@ -70,11 +77,18 @@ def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
     for day in _WEEKDAY.findall(rest):
         take("weekday", day.lower())
     rest = AMOUNT.sub(lambda found: take(str(found.lastgroup), f"{_count(found['number']):g}"), rest)
+    if (bare := _NO_UNIT.search(rest)) and (unit := _unspoken_unit(rest)):
+        rest = rest[: bare.start(1)] + take(unit, f"{float(bare[1]):g}") + rest[bare.end(1) :]
     rest = FREQUENCY.sub(lambda found: take("frequency", f"{_days_apart(found):.3g}"), rest)
     rest = _GRADE.sub(
         lambda found: take("grade", (found["grade"] or found["rate"]).lower()) + (found["scale"] or ""), rest
     )
     return amounts, _WEEKDAY.sub(" ", rest)
+
+
+def _unspoken_unit(text: str) -> str:
+    said = term_set(text)
+    return "dose" if said & lexicon.MEDICINES.keys() else "hours" if said & {"one_to_one", "hour"} else ""
 
 
 def _count(text: str | None) -> float:
@@ -87,6 +101,7 @@ def _count(text: str | None) -> float:
 
 
 def _days_apart(found: re.Match[str]) -> float:
-    period = (found["per"] or found["adverb"] or found["every"]).lower()
-    days = next((days for start, days in _DAYS_IN.items() if period.startswith(start)), 7)
+    period = (found["per"] or found["adverb"] or found["every"]).lower().replace("-", " ")
+    period = {"daily": "day", "annually": "year"}.get(period, period.removesuffix("ly"))
+    days = DAYS_IN.get(period, DAYS_IN["week"])  # "every Monday"
     return days * _count(found["gap"]) / (_count(found["times"] or found["repeats"]) or 1)

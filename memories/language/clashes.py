@@ -5,9 +5,9 @@ When in doubt there is no clash, as a true memory that is retired is lost to the
 
 from datetime import timedelta
 
-from memories.language import lexicon
+from memories.language import kinds, lexicon
 from memories.language.reading import LOOSE, Reading
-from memories.language.states import PLANS
+from memories.language.states import PLANS, WAYS_OF_LIFE
 from memories.language.words import term_set
 from memories.vocabulary import Category
 
@@ -15,15 +15,21 @@ SCHOOLING = frozenset({"school", "phase", "setting"})
 TESTS = term_set("assessment test screening appointment investigated private nhs gp school paediatrician camhs")
 
 _EVENTS = term_set("review hearing tribunal appointment meeting assessment surgery mediation panel scan")
-_SUPPORT = term_set("amended final section f council funded adult individual dedicated help total cut") | PLANS
+_DIARY = term_set("booked rebooked rescheduled rearranged moved pushed shoved put postponed date brought forward")
+_SUPPORT = (
+    term_set("amended final section f council funded adult individual dedicated help total cut assistant panel") | PLANS
+)
 _SHARED_POSTS = frozenset({"one_to_one", "therapist", "doctor", "consultant", "nurse", "tuition", "worker"})
 _ANOTHER = term_set("private independent group")
 _GATHERINGS = term_set("club group lesson therapy")
 _CONTRASTS = [term_set(pair) for pair in ("school home", "day night", "morning afternoon", "indoors outdoors")]
+_PLACES = term_set("school home")
 _DEGREES = term_set("mild moderate severe profound")
 _PROGRESS = ("requested", "assessing", "agreed", "draft", "final")
 # What a wait for one thing can end in.
-_OUTCOMES = {"autism": "neurodevelopment", "adhd": "neurodevelopment", "epilepsy": "seizure"}
+_OUTCOMES = {"autism": {"neurodevelopment"}, "adhd": {"neurodevelopment"}, "epilepsy": {"seizure", "absenc"}}
+# The last year before each kind of place.
+_LAST_YEARS = {"secondary": {"6", "p7"}, "college": {"11", "13"}, "university": {"13", "s6"}}
 # The groups of categories that could hold the same thing.
 _NEIGHBOURS = (
     {Category.PROVISION, Category.PROFESSIONAL},
@@ -42,6 +48,7 @@ def clash(older: Reading, newer: Reading, *, side_by_side: bool) -> bool:
     return (
         _plan_moved_on(older, newer)
         or _value_changed(older, newer, side_by_side)
+        or (not side_by_side and _moved_up(older, newer))
         or _amount_changed(older, newer, side_by_side)
         or _regraded(older, newer)
         or _rescheduled(older, newer)
@@ -108,14 +115,14 @@ def _plan_moved_on(older: Reading, newer: Reading) -> bool:
 def _value_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
     """Another school, year group, SENCO, timetable ..."""
     changed = disagreements(older, newer) - {"plan_stage", "appeal"}
+    if "attendance" in changed and "absent" in older.values["attendance"]:
+        return newer.holds  # "Has not been to school since March" is worded as an ending, but is how things stood
     if not (older.holds and newer.holds) or older.on_paper != newer.on_paper:
         return False
     if older.category is Category.HISTORY:
         changed &= {"lives_with", "lives_in", "attendance"}
     if older.negated != newer.negated:
-        changed &= {"sleep", "toileting", "attendance", "speech", "friends"} | (
-            {"school"} if older.category is newer.category else set()
-        )
+        changed &= WAYS_OF_LIFE | ({"school"} if older.category is newer.category else set())
     if side_by_side:
         changed -= {*_SHARED_POSTS, "class_teacher", "travel", "lives_with"}
     if any("days" in one.amounts or "weekday" in one.amounts for one in (older, newer)):
@@ -123,6 +130,16 @@ def _value_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
         outgrown = "nursery" in older.values.get("phase", ()) and "days" not in newer.amounts
         changed -= {*_SHARED_POSTS, "class_teacher", "lives_with", *(() if outgrown else SCHOOLING)}
     return bool(changed)
+
+
+def _moved_up(older: Reading, newer: Reading) -> bool:
+    """A child who has started secondary school is not in Year 6. But a school may be called a college."""
+    phases = newer.values.get("phase", frozenset())
+    if not (older.holds and newer.holds and len(phases) == 1) or "year_group" in newer.values or newer.amounts:
+        return False
+    (phase,) = phases
+    was_last_year = older.values.get("year_group", frozenset()) & _LAST_YEARS.get(phase, set())
+    return bool(was_last_year) and older.category is Category.SCHOOL and (phase == "secondary" or newer.changed)
 
 
 def _amount_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
@@ -137,8 +154,10 @@ def _amount_changed(older: Reading, newer: Reading, side_by_side: bool) -> bool:
     first, second = older.core - LOOSE - _SUPPORT, newer.core - LOOSE - _SUPPORT
     if {first, second} <= {frozenset(), frozenset({"one_to_one"})}:
         return True  # hours that are not said to be of anything are hours of support
+    if medicines := older.core.intersection(lexicon.MEDICINES):
+        return medicines == newer.core.intersection(lexicon.MEDICINES)  # one dose, whoever set it
     if older.treatments or newer.treatments:
-        # Maths tuition is not English tuition; but there is one dose of a medicine, however it is described.
+        # Maths tuition is not English tuition.
         by_subject = older.treatments & {"tuition", "one_to_one"}
         return older.treatments == newer.treatments and (not by_subject or nested(first, second))
     return nested(first, second) and (older.head == newer.head or min(len(first), len(second)) > 1)
@@ -156,7 +175,7 @@ def _rescheduled(older: Reading, newer: Reading) -> bool:
     if not (older.ahead and older.period and newer.period):
         return False
     is_event = older.core & newer.core & _EVENTS or (older.pending and newer.pending)
-    if not (is_event and nested(older.core - PLANS - LOOSE, newer.core - PLANS - LOOSE)):
+    if not (is_event and nested(older.core - PLANS - LOOSE - _DIARY, newer.core - PLANS - LOOSE - _DIARY)):
         return False
     if newer.ahead:
         return older.period[1] < newer.period[0] or newer.period[1] < older.period[0]
@@ -170,7 +189,7 @@ def _settled(older: Reading, newer: Reading) -> bool:
     if not (older.pending or (older.refused and newer.holds and older.category is not Category.HISTORY)):
         return False
     if newer.category is Category.DIAGNOSIS:
-        verdict = newer.core | {_OUTCOMES[term] for term in newer.core if term in _OUTCOMES}
+        verdict = newer.core.union(*(_OUTCOMES.get(term, ()) for term in newer.core))
         in_doubt = older.category is Category.DIAGNOSIS or (older.pending and older.core & TESTS)
         asked = older.conditions or older.core - TESTS
         return bool(in_doubt and asked) and asked <= verdict
@@ -194,7 +213,9 @@ def ends(ending: Reading, other: Reading) -> bool:
     """Whether one fact says that the other has stopped."""
     if not ending.ended or other.ended or other.bygone or other.refused or not related(ending, other):
         return False
-    if other.category is Category.HISTORY and not (other.pending or other.ahead or "lives_with" in other.values):
+    if ending.limit and not term_set(ending.limit) & other.topic and other.feeling != "calm":
+        return False
+    if other.category is Category.HISTORY and not (other.pending or other.ahead or _is_family_life(other)):
         return False
     if (other.on_paper and not ending.on_paper) or "plan_stage" in ending.values.keys() & other.values.keys():
         return False
@@ -221,8 +242,15 @@ def ends(ending: Reading, other: Reading) -> bool:
     return _treatment_ends(ending, other) if ending.treatments else _habit_ends(ending, other)
 
 
+def _is_family_life(reading: Reading) -> bool:
+    """Filed as history, yet still going on."""
+    return "lives_with" in reading.values or (reading.head == "contact" and not reading.negated)
+
+
 def _treatment_ends(ending: Reading, other: Reading) -> bool:
     if other.category in _TRAITS and other.feeling != "calm":
+        return False
+    if (ending.core - other.core) & term_set("meeting review report"):
         return False
     is_main = other.head in ending.treatments or other.person or len(other.gist - other.treatments) <= 2
     return bool(ending.treatments & other.treatments and is_main)
@@ -259,6 +287,7 @@ def _habit_ends(ending: Reading, other: Reading) -> bool:
         len(there) == 1
         and len(gone) == 2
         and there < gone
+        and ending.head not in there  # a wheelchair ramp is not a wheelchair
         and ending.category is other.category is not Category.BEHAVIOUR
     )
 
@@ -292,7 +321,8 @@ def _reversed(older: Reading, newer: Reading) -> bool:
         return older.feeling == newer.feeling and (older.category in _TRAITS) == (newer.category in _TRAITS)
     denied, affirmed = (older, newer) if older.negated else (newer, older)
     same_act = denied.gist <= affirmed.gist and (denied.head == affirmed.head or len(denied.gist) > 1)
-    return newer.changed and same_act and not affirmed.feeling
+    same_place = denied.core & _PLACES <= affirmed.topic
+    return newer.changed and same_act and same_place and not affirmed.feeling
 
 
 def _displaced(older: Reading, newer: Reading) -> bool:
@@ -313,6 +343,9 @@ def could_replace(old: Reading, new: Reading) -> bool:
         return bool((old.core & new.core) - TESTS) and new.category is old.category and (new.ended or old.pending)
     if old.category is Category.HISTORY and not (old.pending or old.ahead):
         return False
+    meant = kinds.general_words(old.core) & new.core if new.ended else kinds.are_rivals(old.core, new.core)
+    if meant and related(old, new) and old.holds and not new.negated:
+        return True
     if old.values or not related(old, new) or old.on_paper != new.on_paper:
         return False  # values have been compared already
     if old.treatments and new.treatments and not old.treatments & new.treatments:

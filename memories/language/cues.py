@@ -63,23 +63,34 @@ HEDGED = any_of(
 )
 
 _NOT_A_DEPARTURE = r"[ -](?:hand|side|out|hemi|ear|eye|arm|leg|conv)| (?:his|her|their) .* (?:at|on|in) "
+_WORN = r" (?:his|her|their) (?:glasses|shoes|splints|coat|clothes|socks|hearing)"
 ENDED = any_of(
-    rf"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished, discharged,
+    rf"""no longer, any ?more, no more(?! than), stopped, (?<!-)ended, ceased, finished(?! late| early), discharged,
     withdrawn(?<!very withdrawn), withdrew, removed, cancelled, discontinued, ruled out, resolved, retired,
     resigned, paused, on hold, deregistered, (?:permanently excluded|expelled) from,
     (?:^|(?<=has )|(?<=have )|(?<=now ))left(?!{_NOT_A_DEPARTURE}), left(?= in | at | on |$), quit, dropped out,
     given up, gave up, (?:grown|grew) out of, outgrown, outgrew, lost (?:all )?interest, moved on,
     signed (?:him |her |them )?off, packed (?:it )?in, confiscated, has (?:shut|closed)(?= down|$), closed the file,
-    (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with),
-    ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-),
+    (?:gone|went|come|came|taken|weaned|is) (?:right |completely )?off(?! school| sick| site| with|{_WORN}),
+    ^off(?! school), (?:is|are|got) (?:\w+ly |so )?over(?! \d|-| at | in | by ),
     (?:has|have) (?:completely |now )?(?:gone|lifted)(?= completely| now|$),
     (?:been|was|were) (?:cut|dropped|scrapped|axed|pulled|taken away|lifted)(?! (?:to|from|by|down|back)),
+    done away with, wrapped up(?! warm| in (?:a|his|her)),
     fell through, last ever, did not work out, c[ao]me to an end, broke down, broken down,
     closed (?:the|his|her|their) case, used to, previous(?:ly)?, former(?:ly)?, negative, did not meet, not found,
     no evidence of, cleared(?: up|$), graduated from, (?:came|been taken|was taken) out(?= in | on | last |$),
     (?:taken|took)(?= .{{1,30}} away\b),
     lost(?= (?:the|his|her|their) (?:taxi|transport|place|1:1|support|funding|ta\b|one)),
     (?:seizure|accident)[ -]free, was not diagnosed"""
+)
+# It has stopped only for a while, or only in one place, or only stopped helping.
+IN_PART = any_of(
+    r"""(?:for|over|during) (?:the )?(?:\w+ )?(?:summer|holidays?|christmas|easter|half[ -]term|day|weekend)(?! of),
+    (?:at|on) (?:the )?weekends?, in the holidays, was (?:closed|shut)(?! down), started again,
+    for (?:today|repairs?|a bit|the (?:week|morning|afternoon)),
+    stopped(?= (?:\S+ ){0,3}for (?:\w+ ){1,3}(?:days|week)\b), (?<!has )(?<!have )had no(?= (?:\S+ ){1,3}for ),
+    (?:left|finished) at \d[\d:.]{0,4}(?:[ap]m)?, (?<!-)at home(?<!educated at home),
+    (?:stopped|not|no longer) (?:work|help)(?:s|ing)?(?= any| now|$)"""
 )
 _NOT_SINCE = re.compile(
     r"^(?:has not|has had no|no)\b.+\b(?:since|(?:for|in) (?:\w+ ){1,2}(?:weeks|months|years?))\b", re.I
@@ -95,7 +106,13 @@ BYGONE = any_of(
 )
 
 OFF_ROLL = any_of(r"deregistered, off (?:the )?(?:school )?roll")
-CHANGE = any_of("now, again, these days, finally, started, has begun, learn(?:ed|t) to, at last, since, nowadays")
+CHANGE = any_of(
+    "now, again, these days, finally, started, has begun, learn(?:ed|t) to, at last, since, nowadays, "
+    r"enrolled, joined, has been \w+ing"
+)
+SWITCH = any_of(
+    "instead, swapp(?:ed|ing), switched, changed, replaced, in place of, in lieu, moved (?:\\w+ )?(?:over|up|on)"
+)
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 CORRECTION = re.compile(
     r"\b(?:sorry|oops|whoops|typo|i meant?|correction|my mistake|my bad|actually|(?:scrap|scratch|ignore) that|pardon"

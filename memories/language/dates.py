@@ -34,7 +34,10 @@ _FUTURE_WORDS = any_of(
     """will, won't, due, booked, planned, planning, scheduled, starts, starting, begins, moves, moving, leaves, leaving,
     ends, going to, is to, are to, expected, upcoming, coming, until, till, deadline, has a place, offered a place,
     (?:shoved|pushed|put|moved) (?:\\w+ ){0,3}back to, meets, are doing, could, might, takes over, retires,
-    (?:moved|postponed|put back|rescheduled|adjourned) (?:to|until)(?= \\d| [a-z]+$), listed for, set for, agreed for,
+    (?:moved|postponed|put back|rescheduled|adjourned) (?:to|until)(?= \\d| [a-z]+$),
+    re(?:booked|scheduled|arranged) (?:\\w+ ){0,3}(?:for|to),
+    (?:review|meeting|appointment|hearing)(?:'s| has) (?:been )?(?:changed|moved|brought forward) to,
+    listed for, set for, agreed for,
     (?:is|are)(?: now| not)? (?:on|in|next|this)(?! year \\d)"""
 )
 _PAST_WORDS = any_of(

@@ -88,7 +88,7 @@ THERAPIES = {
     "elsa": "",
     "portage": "",
     "one_to_one": "1:1, 121, 1 to 1, 1 2 1, 1 on 1, one on one, ta, lsa, psa, teaching assistant, classroom assistant, "
-    "learning support assistant, pupil support assistant, support assistant",
+    "classroom helper, learning support assistant, pupil support assistant, support assistant",
 }
 
 ROLES = {
@@ -133,7 +133,7 @@ MEDICINES = {
     """methylphenidate ritalin concerta equasym medikinet xaggitin delmosart dexamfetamine clonidine sertraline
     citalopram escitalopram mirtazapine risperidone aripiprazole quetiapine olanzapine propranolol promethazine clobazam
     topiramate ethosuximide diazepam baclofen gabapentin omeprazole insulin inhaler steroid hydrocortisone
-    methotrexate levothyroxine"""
+    methotrexate levothyroxine oxcarbazepine zonisamide lactulose senna picosulfate lansoprazole gaviscon"""
 )
 
 ADHD_MEDICINES = frozenset(
@@ -165,7 +165,19 @@ OTHER_TERMS = {
     "dla": "disability living allowance",
     "bsl": "british sign language",
     "ear_defenders": "ear defender",
-    "medication": "med, medicine, medicated, meds",
+    "earplugs": "ear plug, earplug",
+    "glasses": "specs, spectacles",
+    "splint": "afo, dafo, orthoses, orthotics",
+    "nasogastric": "ng, ng tube, nasogastric tube, nose tube, nasal tube",
+    "gastrostomy": "peg, g tube, peg tube, mic key, mickey button",
+    "injection": "jab",
+    "taxi": "cab",
+    "walker": "walking frame, kaye walker",
+    "exit_card": "exit pass, time out card, time out pass, timeout card, timeout pass, break card",
+    "lunch": "lunchtime",
+    "dummy": "dummies, soother, pacifier",
+    "respite": "short break",
+    "medication": "med, medicine, medicated, meds, tablets, pills",
     "seizure": "fits, fitting",
     "allergy": "allergic, allergies, anaphylaxis, anaphylactic",
     "run_off": "runs off, running off, ran off, run away, runs away, running away, ran away, bolt, bolted, bolting, "
@@ -247,6 +259,6 @@ FILLERS = frozenset(
         syndrome disorder condition disease child childs son daughter himself herself themselves session sessions
         support up out if than then both each every per well since under needs need needed absolutely completely
         totally extremely especially after find finds constantly almost frequent frequently most straight thing
-        things mr mrs miss mx dr"""
+        things anybody mr mrs miss mx dr"""
     )
 )

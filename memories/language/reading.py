@@ -35,7 +35,7 @@ LOOSE = term_set("school home class classroom time day night people other childr
 _SWAPPED = r"(?:switched|changed|swapped|replaced)"
 _DISPLACED = re.compile(
     rf"\b(?:instead of|rather than|in place of|replacing|replaces|(?:{_SWAPPED}|moved)(?: \w+)? from) (.+?)(?= to\b|$)"
-    rf"|^(.+?) (?:was|has been|is) {_SWAPPED} (?:by|with|to|for)\b"
+    rf"|^(.+?) (?:was|has been|is) {_SWAPPED} (?:by|with|to|for)(?= +\w)"
     rf"|\b{_SWAPPED} (?!by|with|to|for)(.{{1,40}}?) (?:for|with)\b|\breplaced (?!by|with)(.+)",
     re.I,
 )
@@ -58,6 +58,7 @@ class Reading:
     displaced: frozenset[str]  # what it says has been given up for this
     pending: bool
     ended: bool
+    limit: str  # how far an ending goes, if not all the way: "for the summer", "at home"
     bygone: bool
     negated: bool
     refused: bool
@@ -111,6 +112,7 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
         displaced=term_set(displaced[displaced.lastindex or 0]) - ignored - LOOSE if displaced else frozenset(),
         pending=pending and not ended,
         ended=ended,
+        limit=limit[0] if ended and (limit := cues.IN_PART.search(fact)) else "",
         bygone=bygone,
         negated=not ended and _is_negated(claim),
         refused=refused,

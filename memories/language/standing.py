@@ -38,7 +38,10 @@ _CLINICIAN = any_of(
 _HINT_OF_AN_END = any_of(
     rf"""no, nope, nah, not, never, nothing, none, {CONTRACTED_NOT}, cannot, out, off, over, gone, away, up, done,
     was, were, had, did, last, old, until, till, end\w*, stop\w*, finish\w*, le(?:ft|aving), los[te], cut, drop\w*,
-    clear, normal, fine, now, instead, moved, sacked, binned, parted, excluded, discounted, swap\w*, switch\w*,
+    clear, normal, fine, now, instead, moved, sacked, binned, back, bored, return\w*,
+    disappear\w*, vanish\w*, abandon\w*, emigrat\w*, relocat\w*, redundant, fold\w*, axed, without, goodbye,
+    bin, loft, history, forgotten, shut, fault, mistake, knock\w*, parted, excluded, discounted,
+    swap\w*, switch\w*,
     chang\w*, replac\w*, clos\w*, pull\w*, ditch\w*, scrap\w*, wrong, behind, ex, dereg\w*"""
 )
 _GOES_ON = any_of(
@@ -78,7 +81,7 @@ def standing_of(
     around = quote.lead_in[-60:] + plain(quote.text) + quote.tail[:40]
     hearsay = category is Category.DIAGNOSIS and bool(_OPINION.search(around)) and not _CLINICIAN.search(around)
     if cues.is_ended(plain(fact), category):
-        shown = cues.ENDED.search(around) or _HINT_OF_AN_END.search(around)
+        shown = cues.ENDED.search(plain(quote.text)) or cues.ENDED.search(around) or _HINT_OF_AN_END.search(around)
         return Standing(fact, ended=True, unsure=hearsay or not shown)
     if cues.REFUSED.search(fact):
         return Standing(fact)

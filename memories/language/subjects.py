@@ -77,7 +77,8 @@ _SOMEONE_ELSE = re.compile(r"\bfrom .+? (?=to\b)|,? \b(?:not|instead of|replacin
 _POSTS = lexicon.ROLES.keys() | lexicon.THERAPIES.keys()
 # "LA caseworker" is the caseworker, but "private speech therapist" is a second one.
 _SAME_POST = term_set(
-    "council school class main lead community consultant nhs sen send ehcp temporary acting year time number"
+    "council school class main lead community consultant nhs sen send ehcp temporary acting year time number "
+    "different replacement latest"
 )
 _OWN_POST = term_set("private independent supply cover")
 

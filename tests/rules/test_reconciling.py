@@ -125,6 +125,24 @@ CHANGES = pairs("""
     ehcp: Annual review is on 9 May 2026 | ehcp: Annual review is on 2 June 2026
     history: Tribunal hearing is on 19 May 2026 | history: Tribunal hearing moved to 16 July 2026
     history: Lives with her mother | history: Now lives with her father
+    history: Has contact with her dad every weekend | behaviour: Contact with dad has been stopped
+    ehcp: Tribunal is on 3 April | history: Tribunal has been pushed back to 12 June 2026
+    ehcp: Annual review is on 9 May 2026 | ehcp: Review has been changed to 2 June 2026
+    ehcp: Waiting for the draft EHCP | history: Draft arrived on 6 March 2026
+    school: In Year 6 | school: Attends Castle High
+    school: In Year 11 | school: Enrolled at Brent College
+    school: Is in Oak class | school: Is in Willow class
+    school: Has not attended school since June 2025 | school: Is going in three mornings a week
+    provision: Takes Concerta 18mg | provision: Concerta has gone up to 36
+    provision: Has 15 hours of TA support | provision: TA support went up to 27.5
+    provision: Takes sertraline 50mg | provision: CAMHS put her sertraline up to 75mg
+    provision: Has school dinners | provision: Takes a packed lunch
+    provision: Has a shared TA | provision: Has her own 1:1
+    provision: Wears glasses | provision: No longer needs her specs
+    provision: Uses PECS at home | provision: No longer uses PECS at home
+    behaviour: Is not yet walking | behaviour: Is walking unaided
+    behaviour: Does not speak at school | behaviour: Talks to her teacher
+    behaviour: Is a fussy eater | behaviour: Eats all sorts
 """)
 
 BOTH_HOLD = pairs("""
@@ -180,6 +198,18 @@ BOTH_HOLD = pairs("""
     behaviour: Does not speak at school | behaviour: Speaks at home
     behaviour: Eats only five foods | behaviour: Will not eat if foods touch
     behaviour: Bites other children | behaviour: No longer bites her nails
+    behaviour: Bites when overwhelmed | behaviour: Has stopped biting at home
+    behaviour: Is a fussy eater | behaviour: Eats anything beige
+    behaviour: Spits at staff | behaviour: Stopped spitting but it has started again
+    behaviour: Does not eat at school | behaviour: Has been eating chips
+    provision: Takes melatonin | provision: Melatonin has stopped working
+    provision: Takes Concerta | provision: No longer takes Concerta at weekends
+    provision: Has weekly OT | provision: OT has finished for the summer
+    provision: Has a 1:1 | provision: 1:1 meeting was scrapped
+    provision: Attends Lego club | provision: Lego club finished late
+    provision: Goes to school by taxi | behaviour: Will not get on the school bus
+    school: In Year 11 | school: Attends St Mary's College
+    school: In Year 4 | school: Attends Castle High
 """)
 
 
@@ -250,6 +280,8 @@ def test_the_school_is_found_among_thousands_of_memories():
         *((old.split(": ")[1], new.split(": ")[1]) for old, new in REPEATS),
         ("Has ADHD", "Awaiting an ADHD assessment"),
         ("Has 15 hours of 1:1", "Has 25 hours of TA support"),
+        ("Allergic to peanuts", "Has a severe peanut allergy"),
+        ("Allergic to peanuts and sesame", "Allergic to peanuts, badly"),
         ("Soothed by car journeys", "Car rides calm her"),
         ("Wakes several times a night", "Sleeps badly"),
     ],
@@ -267,6 +299,9 @@ def test_a_reworded_fact_resembles_the_original(old, new):
         ("SENCO is Mrs Okoro", "SENCO is Mr Bell"),
         ("Loves trains", "Loves swimming"),
         ("In Year 4", "In Year 5"),
+        ("Allergic to penuts", "Allergic to penicillin"),
+        ("Has a nut allergy", "Has an egg allergy"),
+        ("Struggles with maths", "Struggles with handwriting"),
     ],
 )
 def test_different_facts_do_not_resemble_each_other(one, other):

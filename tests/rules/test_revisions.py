@@ -25,6 +25,20 @@ from tests.rules.builders import proposal, window
         ("professional: SENCO is Mr Bell", ["Mr Bell has retired."], "SENCO is no longer Mr Bell"),
         ("professional: SENCO is Mr Bell", ["A: Ask Mr Bell.", "He left. It's Ms Rao now."], "SENCO is Ms Rao"),
         ("provision: Has 15 hours of 1:1", ["It's now 25 hours."], "Has 25 hours of 1:1"),
+        ("provision: Takes melatonin 2mg", ["Paed has doubled the melatonin, she's on 4mg"], "Takes melatonin 4mg"),
+        ("provision: Takes Concerta 18mg", ["She's come off the stimulant."], "No longer takes the stimulant"),
+        ("provision: Takes Ritalin", ["Ritalin made her flat so we agreed to stop it."], "No longer takes Ritalin"),
+        ("provision: Uses a walker", ["The walker has gone back to stores"], "No longer uses a walker"),
+        (
+            "provision: Uses a visual timer",
+            ["A: Does she still use her timer?", "No."],
+            "No longer uses a visual timer",
+        ),
+        ("preference: Loves dinosaurs", ["Dinosaurs are old news."], "No longer loves dinosaurs"),
+        ("preference: Loves Peppa Pig", ["No Peppa please, she can't stand it now"], "No longer loves Peppa Pig"),
+        ("preference: Hates lifts", ["Lifts don't bother her any more"], "No longer hates lifts"),
+        ("professional: TA is Miss Cole", ["miss cole left friday"], "TA is no longer Miss Cole"),
+        ("professional: Class teacher is Mr Fry", ["New teacher! She's got Ms Rao."], "Class teacher is Ms Rao"),
         ("school: In Year 4", ["She's in year 5 now, time flies"], "In Year 5"),
         ("ehcp: Review is on 2 April 2026", ["They've moved the review to 9th June"], "Review is on 9 June 2026"),
         (
@@ -53,6 +67,20 @@ def test_a_change_is_worded_from_the_memory_and_retires_it(known, lines, fact):
         ("provision: Has weekly OT", "They are threatening no more OT."),
         ("provision: Has weekly OT", "The OT has left."),
         ("provision: Has weekly OT", "Her brother has finished OT."),
+        ("provision: Takes melatonin", "My friend's son came off melatonin."),
+        ("provision: Takes melatonin", "We've taken away her tablet."),
+        ("provision: Carries an EpiPen", "She's come off her meds."),
+        ("provision: Uses Makaton", "No sign of the report for weeks."),
+        ("provision: Takes Movicol", "We stopped the Movicol for two days."),
+        ("provision: Takes Concerta", "School asked whether she'd come off the Concerta."),
+        ("school: Attends Oakfield", "Oakfield was closed on Friday for snow."),
+        ("provision: Takes Epilim", "The seizures have stopped."),
+        ("provision: Takes Concerta", "We don't give the Concerta at weekends now."),
+        ("provision: Uses a wheelchair", "The wheelchair has gone back for repairs."),
+        ("provision: Has weekly OT", "We had no OT for three weeks because Jo was ill but it's back."),
+        ("professional: SENCO is Mr Bell", "Mr Bell left me a voicemail."),
+        ("professional: SENCO is Mr Bell", "Mr Bell has moved our meeting."),
+        ("preference: Loves swimming", "Swimming has stopped."),
         ("behaviour: Bites other children", "She's stopped biting her nails."),
         ("behaviour: Does not eat at school", "She has stopped eating."),
         ("preference: Loves swimming", "Swimming has finished for the holidays."),
@@ -89,3 +117,50 @@ def test_what_a_sibling_has_stopped_is_not_ended_for_the_child():
     known, sister = ["provision: Takes melatonin"], Person(uuid4(), "Ivy", "she")
     assert not revisions(window("Ivy's come off her melatonin.", known=known, siblings=(sister,)), [])
     assert revisions(window("Mia's come off her melatonin.", known=known, siblings=(sister,)), [])
+
+
+def retired(text, known, *tagged):
+    shown = window(text, known=known)
+    findings = screen([*tagged, *revisions(shown, tagged)], shown)[0]
+    gone = {place for found in findings if not found.doubt for place in compare(found, shown.known).conflicts}
+    return [memory.fact for memory in shown.known if memory.id in gone]
+
+
+@pytest.mark.parametrize(
+    ("text", "medicine", "gone"),
+    [
+        ("She takes Elvanse now.", "Elvanse", ["Takes Concerta"]),
+        ("She takes Intuniv instead.", "Intuniv", ["Takes Concerta"]),
+        ("She takes Intuniv now.", "Intuniv", []),  # the two are often given together
+        ("She takes Elvanse now as well.", "Elvanse", []),
+        ("She takes Elvanse.", "Elvanse", []),
+        ("She takes Movicol instead.", "Movicol", []),
+    ],
+)
+def test_a_new_medicine_replaces_one_for_the_same_need_if_the_parent_says_it_is_a_change(text, medicine, gone):
+    tagged = proposal(f"provision: Takes {medicine}", f"takes {medicine}", turn=0)
+    assert retired(text, ["provision: Takes Concerta", "provision: Takes melatonin"], tagged) == gone
+
+
+@pytest.mark.parametrize(
+    ("text", "gone"),
+    [
+        ("She's come off the tablets.", []),
+        ("She's come off the sleep tablets.", ["Takes melatonin"]),
+        ("Jen has retired.", []),
+        ("OT Jen has retired.", ["OT is Jen Marsh"]),
+    ],
+)
+def test_a_hint_ends_a_memory_only_if_it_fits_no_other(text, gone):
+    medicines = ["provision: Takes Concerta", "provision: Takes melatonin"]
+    people = ["professional: OT is Jen Marsh", "professional: Physio is Jen Obi"]
+    assert retired(text, medicines + people) == gone
+
+
+def test_any_verb_will_do_where_the_tagger_has_seen_an_ending():
+    text = "Physio has fetched the standing frame back"
+    known = ["provision: Has physio", "provision: Uses a standing frame"]
+    assert retired(text, known) == []
+    assert retired(text, known, proposal(f"provision: {text}", text, status="ended", turn=0)) == [
+        "Uses a standing frame"
+    ]
