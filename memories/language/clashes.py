@@ -250,7 +250,7 @@ def _is_family_life(reading: Reading) -> bool:
 def _treatment_ends(ending: Reading, other: Reading) -> bool:
     if other.category in _TRAITS and other.feeling != "calm":
         return False
-    if (ending.core - other.core) & term_set("meeting review report"):
+    if (ending.core - other.core) & term_set("meeting review report prescription bottle tears"):
         return False
     is_main = other.head in ending.treatments or other.person or len(other.gist - other.treatments) <= 2
     return bool(ending.treatments & other.treatments and is_main)

@@ -176,7 +176,6 @@ OTHER_TERMS = {
     "exit_card": "exit pass, time out card, time out pass, timeout card, timeout pass, break card",
     "lunch": "lunchtime",
     "dummy": "dummies, soother, pacifier",
-    "respite": "short break",
     "medication": "med, medicine, medicated, meds, tablets, pills",
     "seizure": "fits, fitting",
     "allergy": "allergic, allergies, anaphylaxis, anaphylactic",

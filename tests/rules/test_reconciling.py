@@ -205,6 +205,8 @@ BOTH_HOLD = pairs("""
     provision: Takes melatonin | provision: Melatonin has stopped working
     provision: Takes Concerta | provision: No longer takes Concerta at weekends
     provision: Has weekly OT | provision: OT has finished for the summer
+    provision: Takes melatonin | provision: Melatonin prescription has finished
+    provision: Has short breaks | provision: Respite has stopped
     provision: Has a 1:1 | provision: 1:1 meeting was scrapped
     provision: Attends Lego club | provision: Lego club finished late
     provision: Goes to school by taxi | behaviour: Will not get on the school bus
