@@ -4,7 +4,7 @@ The store decides by date which side of a conflict stays. Nothing is cached, so 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -29,7 +29,8 @@ class Verdict:
     conflicts: tuple[UUID, ...] = ()  # memories that cannot hold together with it
 
 
-def compare(finding: Finding, known: Sequence[Known]) -> Verdict:
+def compare(finding: Finding, known: Sequence[Known], *, read: Callable[..., Reading] = read) -> Verdict:
+    """A caller with many findings can pass a `read` that remembers, for as long as it holds the child's lock."""
     pending = finding.status is Status.PENDING
     new = read(finding.fact, finding.category, pending=pending, ended=finding.ended, quote=finding.quote)
     added = bool(cues.ADDITION.search(f"{finding.fact} {finding.quote}"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from children.models import Child, Message, Owner
 from children.prepared import insert, prepared
 from memories import classifying, meaning, policy, reconciling
 from memories.extraction.types import Finding, Known
-from memories.language import dates
+from memories.language import dates, reading
 from memories.models import Memory, MemoryEvent
 from memories.vocabulary import Category, ContentType, State, Status
 
@@ -27,6 +27,7 @@ class Ledger:
         self.child = Child.objects.lock(child_id)
         self.actor_id = by.pk if by else None
         self.now = now
+        self._read = cache(reading.read)  # it goes with the ledger, so it cannot outlive a deletion
 
     @cached_property
     def rows(self) -> list[Memory]:
@@ -51,17 +52,17 @@ class Ledger:
 
     def compare(self, finding: Finding) -> tuple[Memory | None, list[Memory]]:
         """The active memory that already says this, and the memories that cannot hold together with it."""
-        same, rivals = _compare(finding, [row for row in self.rows if row.is_active])
+        same, rivals = self._compare(finding, [row for row in self.rows if row.is_active])
         twin = self.with_wording(finding.fact)
         if twin and twin.is_active:
             same = twin
         # Newer news still outdates this after it has itself been replaced.
         later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
-        return same, [row for row in rivals + _compare(finding, later)[1] if row not in (same, twin)]
+        return same, [row for row in rivals + self._compare(finding, later)[1] if row not in (same, twin)]
 
     def replaced_since(self, moment: datetime, finding: Finding) -> Memory | None:
         """A memory that says this, in whatever words, and was replaced or ended after that moment."""
-        return _compare(finding, [row for row in self.rows if _outlasted(row, moment)])[0]
+        return self._compare(finding, [row for row in self.rows if _outlasted(row, moment)])[0]
 
     def enter(
         self,
@@ -157,6 +158,13 @@ class Ledger:
             if row.is_active and row.category == Category.PROFESSIONAL:
                 self.save(row)
 
+    def _compare(self, finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:
+        if not rows:
+            return None, []
+        by_id = {row.id: row for row in rows}
+        verdict = reconciling.compare(finding, [Known.of(row) for row in rows], read=self._read)
+        return by_id[verdict.same] if verdict.same else None, [by_id[memory_id] for memory_id in verdict.conflicts]
+
 
 @prepared
 def _memories_of(child_id: UUID) -> QuerySet[Memory]:
@@ -177,14 +185,6 @@ def is_newer(row: Memory, *, than: datetime) -> bool:
         return False
     # A fact known only from an undated document bears the date of the upload, which proves nothing.
     return not (row.origin and row.origin.is_undated and row.confirmed_at == row.origin.sent_at)
-
-
-def _compare(finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:
-    if not rows:
-        return None, []
-    verdict = reconciling.compare(finding, [Known.of(row) for row in rows])
-    same = next((row for row in rows if row.pk == verdict.same), None)
-    return same, [row for row in rows if row.pk in verdict.conflicts]
 
 
 def _fields_of(finding: Finding) -> dict[str, Any]:
