@@ -180,7 +180,7 @@ OTHER_TERMS = {
     "seizure": "fits, fitting",
     "allergy": "allergic, allergies, anaphylaxis, anaphylactic",
     "run_off": "runs off, running off, ran off, run away, runs away, running away, ran away, bolt, bolted, bolting, "
-    "bolter, abscond, absconded, absconding, a runner, elope, legs it, wanders off, flight risk",
+    "bolter, abscond, absconded, absconding, a runner, runners, elope, legs it, wanders off, flight risk",
     "meltdown": "melt down, melts down, melting down",
     "self_harm": "self harming, self harmed, selfharm",
     "non_speaking": "non verbal, nonverbal, nonspeaking, pre verbal, preverbal",

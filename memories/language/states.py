@@ -11,7 +11,7 @@ PLANS = frozenset({"ehcp", "idp", "csp", "statement", "plan"})
 _STATES = {
     ("timetable", "day time morning afternoon hour lunch"): {
         "full": r"""(?:full|whole) (?:school )?days, is full[ -]time again, full(?:[ -]time)? timetable,
-            (?:stay(?:s|ing)|attends|in school) (?:all|the (?:whole|full)) day,
+            (?:stay(?:s|ing)|attends|in school) (?:all|the (?:whole|full)) (?:school )?day,
             (?:back|attends|attending|school|in) (?:\w+ ){0,3}full[ -]time(?! (?:1|one|support|ta))""",
         "reduced": r"""(?:part[ -]time|reduced) (?:timetable|hours|days?), (?:mornings|afternoons) only, half days,
             only (?:does |doing |attends |in for |goes in )?(?:the )?(?:mornings|afternoons),

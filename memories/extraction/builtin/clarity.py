@@ -20,7 +20,7 @@ class Clarity(IntEnum):
 
 _CUT_OFF = re.compile(
     r"(?:And|Or|But|Which|Who|Him|Them|That|This one)\b|(?:\w+ ){1,2}(?<!knows )(?<!Knows )which (?:is|was|s?he)\b"
-    r"|.* (?:the|an?|and|or|because|if|when|very|their|(?<!of )his)$"
+    r"|.* (?:the|an?|and|or|because|if|when|very|their|(?<!of )his)$|(?:\w+ ){1,2}(?:for|of|to|with)$"
 )
 _POINTS_ELSEWHERE = re.compile(
     r".*\b(?:on that \w+|(?:his|her|the|a) \w+ one|as before|until then|over then|no \w+ there|with either)$"
@@ -40,11 +40,19 @@ _SAYS_NOT_WHAT = re.compile(
     r"(?:Is on|On|Takes|It is|Its) [\d.]+ ?m[gl](?: (?:in the|at|a|twice a) \w+)?"
     r"|(?:Dated|Found out|Lasted)\b[\w ]{0,20}|Before that .*"
     r"|\w+ (?:(?:has|have|still) )?(?:refused|agreed|says \d+|said (?:yes|no))"
+    r"|(?:Had|Has|Got) (?:the|an?) diagnosis|Awaiting (?:the )?(?:panel|letter|results?|decision|date)"
+    r"|.* (?:unchanged|(?:is|are|stays?) (?:the )?same|the only thing)|\w+ (?:things|stuff)"
+)
+# These are nearly always said of an adult, whose name the span has lost.
+_SOMEONES_GOING = re.compile(
+    r"(?:Has |Is )?(?:[Pp]assed away|[Dd]ied|[Rr]etir(?:ed|ing)|[Rr]esigned|[Oo]n maternity)\b"
+    r"|(?:Has )?[Ll]eft (?:in|at|on) (?:\w+ ){0,2}\d{4}$|(?:Has )?[Ll]eft (?:in|at|on|last) (?:the )?\w+$"
 )
 _HOW_THE_CHILD_IS = (Category.BEHAVIOUR, Category.PREFERENCE)
 _SOMEONES_WORD = any_of(
     "said, thinks, thought, reckons, mentioned, wondered, has (?:decided|concluded), is (?:referring|offering)"
 )
+_HOLDS_A_POST = re.compile(r"Is (?:doing|covering|the|the new|acting) (?:SEND?CO|ALNCo|head\w*|caseworker)$", re.I)
 _COMPARISON = one_of("Worse, Better, Easier, Harder, Fine, Same")
 # Openings that need no verb after them, and the shapes of a form's entry.
 _NEEDS_NO_VERB = re.compile(r"(?:In|On|At|Under|Awaiting|Possible|Suspected|No|Never)\b|.*[:(]")
@@ -67,6 +75,8 @@ def _is_a_scrap(fact: str, span: Span) -> bool:
         return len(_SUBJECT.findall(fact)) < 2 and len(fact.split()) < 12
     if span.text.endswith("which ", 0, span.start) and len(fact.split()) <= 3:
         return True  # the object of "which [he cannot bear]" came before
+    if _SOMEONES_GOING.match(fact):
+        return True
     if _CUT_OFF.match(fact) or _POINTS_ELSEWHERE.match(fact) or not references.substance(fact):
         return True
     if span.status == "ended" and not (is_clause(fact) or _SAYS_IT_ENDED.search(fact) or cues.ENDED.search(fact)):
@@ -79,6 +89,8 @@ def _lacks_a_subject(fact: str, span: Span) -> bool:
     """As in "Held him back", "Worse when he is rushed" and "They want her to drop drama"."""
     done = _DONE_BY_NOBODY.match(fact)
     if done and (not done["verb"] or is_verb(done["verb"].lower()) or references.is_a_verb_form(done["verb"])):
+        return True
+    if _HOLDS_A_POST.match(fact):
         return True
     if _SOMEONES_WORD.match(fact) and span.category not in _HOW_THE_CHILD_IS:
         return True

@@ -41,10 +41,16 @@ _CHATTER = rules(
 )
 _KIND_OF_SCHOOL = one_of("primary, school, preschool, nursery, academy, college")
 _WHAT_A_PLAN_DOES = re.compile(r"(?:names|specifies|identifies|states) (?!is|are)", re.I)
+_FEELS = one_of("love, like, hate, adore, enjoy")
+_CANNOT = one_of("cannot (?:stand|bear|abide|manage|do)")
 _PLAINER = rules(
     (r"^(is|was) both (?!.* and )", r"\1 "),
     (r"^since then,? (?:s?he )?", ""),
     (r"^down to\b", "is down to"),
+    # What was put first for emphasis goes back after its verb.
+    (rf"^what s?he (?:does (?:really )?)?({_FEELS})s? (?:most )?is (.+)", r"\1s \2"),
+    (rf"^a(nything(?: \w+){{1,5}}),? s?he ({_FEELS}s|{_CANNOT})$", r"\2 a\1"),
+    (r"^(?:the family )?(?:has )?(?:binned|ditched) ", "no longer uses "),
     (r"\b(?-i:a (?=EHC|IEP|IDP|[aeio][a-z]{3}|un[a-hj-z]))(?!eu|once)", "an "),
     (r"^did (learn|start|pass|join|finish)\b", r"\1ed"),
     (r"^((?:loves|likes|hates|enjoys) )very much ", r"\1"),
@@ -67,6 +73,7 @@ _PLAINER = rules(
     (rf"^is (?:in )?(?={YEAR_GROUP})", "in "),
     (r"^has (?:an? )?(?!not? |had |been |his |her |the )((?:\S+ ){0,2}\S+) diagnosis$", r"has a diagnosis of \1"),
     (r"^(?:the family )?(?:has )?deregistered (?:him|her)\b", "was deregistered"),
+    (r"^(?:has )?diagnosed (?:him|her) (?=as|with)", "was diagnosed "),
     (r"^the family adopted (?:him|her)\b", "was adopted"),
     (r"^(?:the )?only thing (?:that |which )?(\w+s (?:him|her|them)\b.*?) is (.+)", r"\2 is the only thing that \1"),
     (r"^(?:his|her|their|the) (?!(?:own|only|thing|\w+est|day|morning|night|same|one|other)\b)", ""),

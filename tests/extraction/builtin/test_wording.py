@@ -42,6 +42,9 @@ def span(marked, category="behaviour", *, status="current", opener="", lead_in=0
         ("he hides when I leave", "Hides when the parent leaves"),
         ("we're waiting for an adhd assessment", "Awaiting an ADHD assessment"),
         ("they've given him a toilet pass", "Has been given a toilet pass"),
+        ("what he does enjoy is digging", "Enjoys digging"),
+        ("anything with wheels he loves", "Loves anything with wheels"),
+        ("we've ditched the sticker chart", "No longer uses the sticker chart"),
         ("he cannot remember", "Cannot remember"),
         ("he has fragile x", "Has fragile X"),
         ("he has DS", "Has DS"),
@@ -223,6 +226,11 @@ def test_what_could_wrongly_retire_a_memory_is_not_stored():
     assert confidence_in("Attends Otters", span("same school, but he is in [Otters]", "school")) < SURE
 
 
+@pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Left in July 2026", "Is mad for"])
+def test_an_adults_going_or_half_a_phrase_is_not_said_of_the_child(fact):
+    assert confidence_in(fact, span(fact, "history")) < PLAUSIBLE
+
+
 def test_a_relatives_diagnosis_is_put_to_the_parent():
     assert PLAUSIBLE <= confidence_in("Is autistic", span("His gran insists [he is autistic]", "diagnosis")) < SURE
 
@@ -248,6 +256,8 @@ def test_a_wording_that_leans_on_its_context_is_not_even_asked_about(fact):
         ("Maps and puzzles", "preference"),
         ("Being left alone under the table", "preference"),
         ("Diagnosed in June", "diagnosis"),
+        ("Awaiting the results", "provision"),
+        ("Is the new SENCO", "professional"),
         ("ADHD assessment", "ehcp"),
         ("If the parent gives him two choices he gets", "preference"),
     ],
