@@ -48,6 +48,7 @@ _SOMEONES_GOING = re.compile(
     r"(?:Has |Is )?(?:[Pp]assed away|[Dd]ied|[Rr]etir(?:ed|ing)|[Rr]esigned|[Oo]n maternity)\b"
     r"|(?:Has )?[Ll]eft (?:in|at|on) (?:\w+ ){0,2}\d{4}$|(?:Has )?[Ll]eft (?:in|at|on|last) (?:the )?\w+$"
 )
+_AN_ERRAND = re.compile(r"(?:Has )?(?:Rang|Phoned|Emailed|Chased|On hold to)\b", re.I)  # the parent's own
 _HOW_THE_CHILD_IS = (Category.BEHAVIOUR, Category.PREFERENCE)
 _SOMEONES_WORD = any_of(
     "said, thinks, thought, reckons, mentioned, wondered, has (?:decided|concluded), is (?:referring|offering)"
@@ -75,7 +76,7 @@ def _is_a_scrap(fact: str, span: Span) -> bool:
         return len(_SUBJECT.findall(fact)) < 2 and len(fact.split()) < 12
     if span.text.endswith("which ", 0, span.start) and len(fact.split()) <= 3:
         return True  # the object of "which [he cannot bear]" came before
-    if _SOMEONES_GOING.match(fact):
+    if _SOMEONES_GOING.match(fact) or _AN_ERRAND.match(fact):
         return True
     if _CUT_OFF.match(fact) or _POINTS_ELSEWHERE.match(fact) or not references.substance(fact):
         return True

@@ -19,6 +19,7 @@ _IN_JEST = re.compile(
     r"\b(?:oh yeah|yeah right)\b.*🙄|\ballergic to (?:home|hard |house)?(?:work|chores|tidying)", re.I
 )
 _SIMILE = re.compile(r"\b(?:deaf|blind|mad|daft) as an? (?!baby|child|toddler|result)", re.I)
+_SCHOOL_GOES_ON = any_of(r"same (?:school|place), (?:the )?other (?:\w+ )?days, rest of the week")
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
     rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,
@@ -46,8 +47,8 @@ def is_hearsay(span: Span) -> bool:
 
 
 def is_within_the_school(span: Span, fact: str) -> bool:
-    """After "same school", a name is that of a class or a unit, and must not replace the school."""
-    return fact.startswith("Attends") and bool(re.search(r"\bsame (?:school|place)\b", _before(span), re.I))
+    """Beside "same school", a name is that of a class, a unit or a day out, and must not replace the school."""
+    return fact.startswith("Attends") and bool(_SCHOOL_GOES_ON.search(f"{_before(span)} {_sentence(span)}"))
 
 
 def _before(span: Span) -> str:

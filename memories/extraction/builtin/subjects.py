@@ -24,6 +24,13 @@ _OTHERS = (
     re.compile(r"\b(?P<who>I (?:teach|work))(?: (?!and|but|so)\w+){0,4} $", re.I),
     re.compile(r"\b(?P<who>I(?:['’]?m| am) an? \w+ myself|my own (?:results|diagnosis|assessment))\b.{0,70}$", re.I),
 )
+# Someone who is not of the family, as the subject of having or getting something.
+_STRANGER_HAS = re.compile(
+    r"\b(?:(?:an?|another|one|this|some) (?:woman|man|mum|dad|parent|family|bloke|kid|child|boy|girl)"
+    r"|someone|(?<!a )(?<!my )(?<!our )baby)"
+    r"(?: (?:on|at|in|from) (?:\w+ ){0,2}\w+| I know)? (?:got|gets|has got|has|won) (?!him|her|us|me|been|\w+ed\b)",
+    re.I,
+)
 _NAME = r"(?P<name>[A-Z][a-z]+)"
 _SOMEONE_AT_HOME = r"(?i:the|their|his|her|my|our) (?:baby|toddler|dog|cat|husband|wife|partner|friend|cousin|nan|gran)"
 _BEFORE_A_SUBJECT = one_of("me, says, said, that, because, cos, friend, mate, classmate, cousin")
@@ -85,7 +92,7 @@ def _joint_subject(person: Person, others: Sequence[Person]) -> re.Pattern[str]:
 
 def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ()) -> bool:
     """Whether the span goes on from "her grandson", "I teach" or another's name, with no word of the child since."""
-    if _has_another_subject(span, child):
+    if _has_another_subject(span, child) or _is_a_strangers(span, child):
         return True
     for other in others:
         as_subject = re.compile(
@@ -93,11 +100,43 @@ def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ())
         )
         mentions = as_subject.finditer(span.text, max(0, span.start - 40), span.end)
         is_theirs = any(found.start() < span.start + 1 <= found.end() + 1 for found in mentions)
+        if _follows_on_from(other, span, child):
+            return True
         if is_theirs and span.category in _OWN and not re.search(_ours(child, "both"), span.quote, re.I):
             return True
     mentions = filter(None, (other.search(span.text, max(0, span.start - 110), span.start) for other in _OTHERS))
     ours = _ours(child, "my|our|mine|we|s?he(?:['’]?s)?")
     return any(not re.search(ours, span.text[found.end("who") : span.end], re.I) for found in mentions)
+
+
+def _is_a_strangers(span: Span, child: Person) -> bool:
+    """As in "a mum on the forum got [a place] with [transport]"."""
+    for found in _STRANGER_HAS.finditer(span.text, max(0, span.start - 90), span.end):
+        between = span.text[found.end() : span.start]
+        if len(between) < 30 and not re.search(
+            rf"[.!?;,\n]|{_ours(child, 'but|so|my|our|we|us|him|her|s?hes?|they')}", between, re.I
+        ):
+            return not re.search(_ours(child, "him|her|s?he"), span.quote, re.I)
+    return False
+
+
+def _follows_on_from(sibling: Person, span: Span, child: Person) -> bool:
+    """Whether the span's "he" comes straight after a brother was made the topic: "Tom first, all fine, [he's ...]"."""
+    if sibling.pronouns not in ("he", "she"):
+        return False
+    lead_up = span.text[max(0, span.start - 70) : span.start + 4]
+    named = re.search(
+        rf"\b{re.escape(first_name(sibling))}\b(?P<since>[\w, ]{{1,25}}?)\b{sibling.pronouns}['’]?s?\b.{{0,4}}$",
+        lead_up,
+        re.I,
+    )
+    if not named or re.search(
+        r"\b(?:with|like|than|unlike|and|but|because|when|if|so)\b",
+        f"{lead_up[: named.start()][-8:]} {named['since']}",
+        re.I,
+    ):
+        return False
+    return not re.search(_ours(child, "s?he|him|his|her"), lead_up[: named.end("since")][-55:], re.I)
 
 
 def _has_another_subject(span: Span, child: Person) -> bool:

@@ -191,6 +191,10 @@ def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quo
         ("Her mum tells me Tilly [has hearing aids]", True),
         ("The baby has reflux and [screams all evening]", True),
         ("Sami's at Parkside and [sees Dr Roy]", True),
+        ("another mum at the gate got [a taxi] and [an escort]", True),
+        ("and baby [has got croup]", True),
+        ("another mum got a taxi but he [walks]", False),
+        ("someone has given him [a wobble cushion]", False),
         ("Alfie's at Parkside and [sees Dr Roy]", False),
         ("so today Alf [has hearing aids]", False),
         ("her son has a scribe but Alfie [has a laptop]", False),
@@ -199,6 +203,13 @@ def test_a_span_takes_in_the_condition_or_subject_that_makes_it_true(marked, quo
 )
 def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
     assert is_of_someone_else(span(marked), CHILD) is is_anothers
+
+
+def test_a_pronoun_straight_after_a_brother_became_the_topic_is_the_brother():
+    tom = [Person(uuid4(), "Tom", "he")]
+    assert is_of_someone_else(span("Tom went first, all fine [hes in the top set]"), CHILD, tom)
+    assert not is_of_someone_else(span("he hits Tom at times, [he cannot share]"), CHILD, tom)
+    assert not is_of_someone_else(span("unlike Tom really [he hates football]"), CHILD, tom)
 
 
 def test_a_siblings_medicine_is_theirs_but_their_humming_may_be_the_childs_trigger():
@@ -224,9 +235,12 @@ def test_a_story_or_a_strangers_quoted_words_claim_nothing(marked, is_claim):
 def test_what_could_wrongly_retire_a_memory_is_not_stored():
     assert confidence_in("Wheelchair services", span("wheelchair services", "provision", status="ended")) < PLAUSIBLE
     assert confidence_in("Attends Otters", span("same school, but he is in [Otters]", "school")) < SURE
+    assert confidence_in("Attends Bramble", span("Fridays at [Bramble], the other days at school", "school")) < SURE
 
 
-@pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Left in July 2026", "Is mad for"])
+@pytest.mark.parametrize(
+    "fact", ["Died last winter", "Has retired", "Left in July 2026", "Is mad for", "Emailed the council"]
+)
 def test_an_adults_going_or_half_a_phrase_is_not_said_of_the_child(fact):
     assert confidence_in(fact, span(fact, "history")) < PLAUSIBLE
 
