@@ -126,7 +126,7 @@ def _follows_on_from(sibling: Person, span: Span, child: Person) -> bool:
         return False
     lead_up = span.text[max(0, span.start - 70) : span.start + 4]
     named = re.search(
-        rf"\b{re.escape(first_name(sibling))}\b(?P<since>[\w, ]{{1,25}}?)\b{sibling.pronouns}['’]?s?\b.{{0,4}}$",
+        rf"\b{re.escape(first_name(sibling))}\b(?P<since>[\w, ]{{1,25}}?)\b{sibling.pronouns}['’]?s?\b.{{0,5}}$",
         lead_up,
         re.I,
     )

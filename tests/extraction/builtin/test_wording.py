@@ -207,7 +207,7 @@ def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
 
 def test_a_pronoun_straight_after_a_brother_became_the_topic_is_the_brother():
     tom = [Person(uuid4(), "Tom", "he")]
-    assert is_of_someone_else(span("Tom went first, all fine [hes in the top set]"), CHILD, tom)
+    assert is_of_someone_else(span("Tom went first, all fine hes [in the top set]"), CHILD, tom)
     assert not is_of_someone_else(span("he hits Tom at times, [he cannot share]"), CHILD, tom)
     assert not is_of_someone_else(span("unlike Tom really [he hates football]"), CHILD, tom)
 
