@@ -1,12 +1,10 @@
 """The invented, model-written text that the word vectors are trained and measured on."""
 
 import csv
-import json
-import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-MESSAGES = Path(__file__).parents[1] / "training" / "data"
+from tools.training.messages import DATA, Message, is_held_back, read_messages
 
 
 class Question(NamedTuple):
@@ -22,7 +20,6 @@ def read_questions(path: Path) -> list[Question]:
         return [Question(**row) for row in csv.DictReader(file, delimiter="\t")]
 
 
-def messages(*, held_back: bool) -> list[dict[str, Any]]:
+def messages(*, held_back: bool) -> list[Message]:
     """The tagger's labelled messages. One in 25 is held back, so that its facts can be ranked unseen."""
-    lines = [line for path in sorted(MESSAGES.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
-    return [m for m in map(json.loads, lines) if (zlib.crc32(m["text"].encode()) % 25 == 0) == held_back]
+    return [m for path in sorted(DATA.glob("*.jsonl")) for m in read_messages(path) if is_held_back(m) == held_back]

@@ -10,9 +10,10 @@ from torch.optim.swa_utils import AveragedModel
 from memories.extraction.builtin.tagger import WEIGHTS, Tagger
 from tools.training.base import load_base
 from tools.training.calibration import reliability
-from tools.training.examples import DATA, Example, Message, examples_of, is_held_back, read_messages
+from tools.training.examples import Example, examples_of
 from tools.training.export import export_tagger
 from tools.training.fitting import Trainer, batches
+from tools.training.messages import DATA, Message, is_held_back, read_messages
 from tools.training.usage import write_usage
 from tools.training.variation import varied
 

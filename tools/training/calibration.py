@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.tagger import Tagger
-from tools.training.examples import Message
+from tools.training.messages import Message
 
 BANDS = (0.0, 0.55, 0.7, 0.85, 0.95, 1.0)
 

@@ -1,12 +1,8 @@
 """Turns labelled messages into a target for each token."""
 
-import json
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import torch
 from tokenizers import CompiledTokenizer
@@ -14,12 +10,10 @@ from torch import Tensor
 
 from memories.extraction.builtin.labels import CATEGORIES, HEADS, OPENERS, STATUSES
 from memories.extraction.builtin.pieces import cut
+from tools.training.messages import Message
 
-DATA = Path(__file__).parent / "data"
 IGNORED = -100
 WORD = re.compile(r"\w+")
-
-Message = dict[str, Any]
 
 
 @dataclass
@@ -27,15 +21,6 @@ class Example:
     ids: Tensor
     targets: Tensor  # a row for each token and a column for each head
     states: Tensor | None = None  # what the frozen layers make of the ids
-
-
-def read_messages(path: Path) -> list[Message]:
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-
-
-def is_held_back(message: Message) -> bool:
-    """One message in 25 is never trained on, so that confidence can be calibrated on it."""
-    return zlib.crc32(message["text"].encode()) % 25 == 0
 
 
 def opener_of(fact: str) -> int:

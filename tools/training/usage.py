@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from memories.extraction.builtin.tagger import WORD
-from tools.training.examples import Message
+from tools.training.messages import Message
 
 AGREEMENT = 0.8
 

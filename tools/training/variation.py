@@ -3,7 +3,7 @@
 import random
 import re
 
-from tools.training.examples import Message
+from tools.training.messages import Message
 
 NO_PUNCTUATION, NEW_NAME, INTRODUCED, SURROUNDED = 0.12, 0.5, 0.08, 0.1  # the share of messages given each change
 
