@@ -1,6 +1,7 @@
 """Short ways to set a scene. All of them go through the product's own verbs."""
 
 import json
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -20,6 +21,13 @@ def days_ago(days):
 
 def on(day):
     return datetime.fromisoformat(f"{day}T12:00").replace(tzinfo=UTC)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def add_child(owner, name="Mia", pronouns="she", consent=True, family="one", **details):

@@ -1,9 +1,8 @@
 """Building and reading what goes over the wire, and what it leaves behind."""
 
 import json
-import time
 
-from tests.helpers import send
+from tests.helpers import send, wait_for
 
 
 def user(content):
@@ -44,7 +43,4 @@ def waiting(child, fact):
 
 
 def wait_until_read(api, conversation):
-    deadline = time.monotonic() + 60
-    while api.get(f"/api/conversations/{conversation}").json()["unread"]:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_for(lambda: not api.get(f"/api/conversations/{conversation}").json()["unread"], seconds=60)

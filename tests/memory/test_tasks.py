@@ -1,7 +1,5 @@
 """The cooldown and the sweep, with a real worker and real Redis."""
 
-import time
-
 import pytest
 from celery.contrib.testing.worker import start_worker
 from django.core.cache import cache
@@ -11,7 +9,7 @@ from children.models import Reading
 from memories import store, tasks
 from memories.models import JobRun
 from spektra.celery import app
-from tests.helpers import days_ago, facts, send, write
+from tests.helpers import days_ago, facts, send, wait_for, write
 from tests.mock_model import fact
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,10 +25,7 @@ def worker():
 
 
 def wait_until_read(conversation):
-    deadline = time.monotonic() + 30
-    while conversation.messages.filter(reading=Reading.UNREAD).exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    wait_for(lambda: not conversation.messages.filter(reading=Reading.UNREAD).exists(), seconds=30)
 
 
 def test_a_burst_in_a_cooldown_is_read_by_one_trailing_run(worker, model, child, settings):

@@ -5,7 +5,6 @@ import json
 import re
 import subprocess
 import threading
-import time
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 
@@ -14,6 +13,7 @@ import psycopg
 import redis
 
 from spektra.launcher.programs import program
+from tests.helpers import wait_for
 from tests.mock_model import MockModel, fact
 from tests.privacy.decisions import columns_that_take_text
 from tests.site import Site
@@ -37,13 +37,6 @@ class Visitor(httpx2.Client):
 
     def _token(self):
         return {"X-CSRFToken": self.cookies.get("csrftoken", "")}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def say(visitor, child, text):
