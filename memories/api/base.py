@@ -24,8 +24,6 @@ EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 class Endpoint(GenericAPIView):
     # Someone else's id raises `DoesNotExist` like any unknown one, and so becomes a 404.
 
-    metadata_class = None
-
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         accept_chunked(request._request)
         super().initial(request, *args, **kwargs)
