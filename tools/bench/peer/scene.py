@@ -11,8 +11,11 @@ from memories.classifying import is_safety_fact
 from memories.policy import normalise
 from memories.vocabulary import Category
 from tools.bench.peer.contender import Child, Fact, Turn
-from tools.meaning.texts import Question, messages, read_questions
+from tools.meaning.texts import Question, read_questions
+from tools.training.messages import DATA, is_held_back, read_messages
 
+# Named, so that more training text does not change the benchmark.
+TEXTS = ("changes", "documents", "everyday", "hurried", "messages", "rambling")
 MAX_DIAGNOSES, MAX_SAFETY_FACTS = 3, 6
 EARLIER_TURNS = 5
 REPLY = "Thank you for telling me. Would it help to put that in a short note for school?"
@@ -28,13 +31,16 @@ class Scene:
     def __init__(self) -> None:
         self.random = random.Random(0)
         self.questions = read_questions(Path(__file__).with_name("questions.tsv"))
-        others = [fact for message in messages(held_back=True) for fact in message["facts"]]
+        messages = [message for name in TEXTS for message in read_messages(DATA / f"{name}.jsonl")]
+        others = [fact for message in messages if is_held_back(message) for fact in message["facts"]]
         facts = [Fact(fact["category"], fact["fact"]) for fact in others] + [_fact(q) for q in self.questions]
         self.facts = list({normalise(fact.text): fact for fact in facts}.values())
         self.told = [
             message
-            for message in messages(held_back=False)
-            if not message["asked"] and [fact["status"] for fact in message["facts"]] == ["current"]
+            for message in messages
+            if not is_held_back(message)
+            and not message["asked"]
+            and [fact["status"] for fact in message["facts"]] == ["current"]
         ]
         self.random.shuffle(self.told)
 
