@@ -1,9 +1,11 @@
 """Adding a child, and changing what we know of them."""
 
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from children.errors import WrongStateError
 from children.models import Child, ConsentAnswer, Owner
@@ -34,11 +36,11 @@ def change_details(child: Child, *, owner: Owner, **details: Any) -> Child:
     return child
 
 
-def record_consent(child: Child, *, given: bool) -> ConsentAnswer:
+def record_consent(child: Child, *, given: bool, at: datetime | None = None) -> ConsentAnswer:
     """Note the answer. Withdrawing has more to it: see `memories.consent`."""
     child.consent, child.told_of = given, settings.MODEL_HOST
     child.save(update_fields=["consent", "told_of"])
-    return child.consent_answers.create(given=given, told_of=child.told_of)
+    return child.consent_answers.create(given=given, told_of=child.told_of, created_at=at or timezone.now())
 
 
 def _check_external_id(child: Child, owner: Owner) -> None:

@@ -7,9 +7,10 @@ from django.apps import AppConfig
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.db import transaction
+from django.utils import timezone
 
 from children.errors import WrongStateError
-from children.models import User
+from children.models import JournalEntry, User
 from dashboard.models import AuditEntry
 
 ADMINISTRATORS, REVIEWERS, PRIVACY_OFFICERS = "Administrators", "Reviewers", "Privacy officers"
@@ -39,6 +40,8 @@ def assign(user: User, roles: Collection[str], *, by: User) -> None:
     """Give an account exactly these roles. With none, it is no longer staff."""
     if user == by:
         raise WrongStateError("Ask another administrator to change your own roles.")
+    if set(roles_of(user)) - set(roles) or (user.is_staff and not roles):
+        JournalEntry.note(JournalEntry.Kind.LOST_ROLE, [user.pk], at=timezone.now())
     user.is_staff, user.is_superuser = bool(roles), ADMINISTRATORS in roles
     user.save(update_fields=["is_staff", "is_superuser"])
     user.groups.set(Group.objects.filter(name__in=roles))

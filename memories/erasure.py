@@ -18,7 +18,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from children import journal
-from children.models import AccountSession, Child, Family, Owner, User
+from children.models import AccountSession, Child, Family, JournalEntry, Owner, User
 from memories.holdings import HOLDINGS
 from memories.models import ErasureReceipt, Memory
 
@@ -81,6 +81,7 @@ def _remove_account(user_id: UUID) -> None:
     users = User.objects.filter(pk=user_id)
     addresses = {address for pair in users.values_list("email", "emailaddress__email") for address in pair if address}
     AccountSession.objects.filter(account_id=user_id).delete()
+    JournalEntry.objects.filter(subject_id=user_id).delete()
     users.delete()
     _remove_mail({user_id.hex, *addresses})
 

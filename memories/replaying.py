@@ -1,19 +1,21 @@
-"""Bringing a restored backup up to date with all that has been erased, withdrawn, forgotten or revoked since."""
+"""Bringing a restored backup up to date with all that has been erased, forgotten, restricted or revoked since."""
 
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Greatest
 
-from children.models import ApiKey, Child, ConsentAnswer, Conversation, Document, JournalEntry
+from children.models import ApiKey, Child, ConsentAnswer, Conversation, Document, JournalEntry, User
 from memories import consent, erasure, store
 from memories.models import ErasureReceipt, Memory
 
 Kind = JournalEntry.Kind
+ABOUT_AN_ACCOUNT = (Kind.NEW_PASSWORD, Kind.LOST_ROLE)
 
 
 def lines() -> Iterator[str]:
@@ -42,6 +44,8 @@ def apply(journal: Iterable[str], *, now: datetime) -> None:
 def _apply_if_new(fields: dict[str, Any]) -> None:
     if fields["child_id"] and not Child.objects.filter(pk=fields["child_id"]).exists():
         return
+    if fields["kind"] in ABOUT_AN_ACCOUNT and not User.objects.filter(pk=fields["subject_id"]).exists():
+        return
     entry, is_new = JournalEntry.objects.get_or_create(**fields)
     if is_new:
         entry.refresh_from_db()  # which turns its text into ids
@@ -66,6 +70,14 @@ def _do_again(entry: JournalEntry) -> None:
         case Kind.REVOKED:
             for key in ApiKey.objects.filter(digest__startswith=entry.subject_id.hex):
                 key.revoke(now=entry.at)
+        case Kind.RESTRICTED | Kind.LIFTED:
+            Child.objects.filter(pk=entry.subject_id).update(restricted=entry.kind == Kind.RESTRICTED)
+        case Kind.NEW_PASSWORD:
+            # The journal holds no secret, so the owner has to reset it. Sessions end with the password that began them.
+            User.objects.filter(pk=entry.subject_id).update(password=make_password(None))
+        case Kind.LOST_ROLE:
+            User.objects.filter(pk=entry.subject_id).update(is_staff=False, is_superuser=False)
+            User.groups.through.objects.filter(user=entry.subject_id).delete()
 
 
 def _distrust_older_sources(entry: JournalEntry) -> None:

@@ -1,6 +1,5 @@
 """Settings that must stop a start, each with its remedy. All problems are reported together."""
 
-import ipaddress
 import os
 from collections.abc import Iterator
 from urllib.parse import urlsplit
@@ -55,7 +54,7 @@ def _unsafe() -> Iterator[str]:
     url = urlsplit(environment.public_url())
     if not url.hostname or url.path or url.query:
         yield "SPEKTRA_URL must be a site's address with no path, such as https://spektra.example.org."
-    elif not _is_loopback(url.hostname):
+    elif not environment.is_loopback(url.hostname):
         if url.scheme != "https":
             yield "SPEKTRA_URL must start with https:// unless it is on loopback. Put a TLS proxy in front of Spektra."
         if not os.environ.get("SPEKTRA_EMAIL_URL"):
@@ -68,7 +67,7 @@ def _unsafe() -> Iterator[str]:
 
 def _exposed(host: str) -> Iterator[str]:
     # A loopback address turns off secure cookies and the staff's second factor.
-    if not _is_loopback(host) and _is_loopback(urlsplit(environment.public_url()).hostname or ""):
+    if not environment.is_loopback(host) and environment.is_loopback(urlsplit(environment.public_url()).hostname):
         yield f"Other machines can reach --host {host}. Set SPEKTRA_URL to the site's public https:// address."
 
 
@@ -78,10 +77,3 @@ def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
         return url.scheme in schemes and url.port != 0  # Reading the port raises if it is not a number.
     except ValueError:
         return False
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

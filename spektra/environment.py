@@ -1,6 +1,7 @@
 """Where this installation keeps its data and finds its servers. The settings read this, so it imports no Django."""
 
 import fcntl
+import ipaddress
 import json
 import os
 import secrets
@@ -9,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
+JOURNAL = "erasures.jsonl"
 RECORD = "running.json"
 LOCK = "running.lock"
 
@@ -62,6 +64,13 @@ def find(name: str) -> str | None:
 
 def public_url() -> str:
     return (find("SPEKTRA_URL") or "http://127.0.0.1:8000").rstrip("/")
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def database_url() -> str:

@@ -37,7 +37,7 @@ if EXTRACTOR not in ("builtin", "model" if MODEL else "builtin"):
 COOLDOWN_SECONDS = number("SPEKTRA_COOLDOWN_SECONDS", 60 if EXTRACTOR == "model" else 0)
 ACCOUNT_DAILY_MODEL_CALLS = number("SPEKTRA_ACCOUNT_DAILY_MODEL_CALLS", 200)
 SITE_DAILY_MODEL_CALLS = number("SPEKTRA_SITE_DAILY_MODEL_CALLS", 5_000)
-ERASURE_JOURNAL = DATA_FOLDER / "erasures.jsonl"
+ERASURE_JOURNAL = DATA_FOLDER / environment.JOURNAL
 
 # Django
 
@@ -147,9 +147,8 @@ CELERY_BEAT_SCHEDULE = {
 
 PUBLIC_URL = environment.public_url()
 _site = urlsplit(PUBLIC_URL)
-LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
-LOOPBACK_ONLY = _site.hostname in LOOPBACK_HOSTS
-ALLOWED_HOSTS = [_site.hostname, *LOOPBACK_HOSTS, "[::1]"]
+LOOPBACK_ONLY = environment.is_loopback(_site.hostname)
+ALLOWED_HOSTS = [_site.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
 if _site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -189,7 +188,7 @@ HAS_MAIL_SERVER = bool(_mail.hostname)
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if HAS_MAIL_SERVER else 'filebased'}.EmailBackend"
 EMAIL_FILE_PATH = DATA_FOLDER / "mail"
 EMAIL_USE_SSL = _mail.scheme == "smtps"
-EMAIL_USE_TLS = not EMAIL_USE_SSL and _mail.hostname not in LOOPBACK_HOSTS
+EMAIL_USE_TLS = not EMAIL_USE_SSL and not environment.is_loopback(_mail.hostname)
 EMAIL_HOST, EMAIL_PORT = _mail.hostname, _mail.port or (465 if EMAIL_USE_SSL else 587)
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
 EMAIL_TIMEOUT = 10

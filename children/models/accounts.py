@@ -45,6 +45,13 @@ class User(Record, AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = "account"
 
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Django sets `_password` for a new password, and not for a stronger hash of the same one.
+        if self._password is not None and not self._state.adding:  # type: ignore[attr-defined]
+            JournalEntry.note(JournalEntry.Kind.NEW_PASSWORD, [self.pk], at=timezone.now())
+        super().save(*args, **kwargs)
+
     @property
     def children(self) -> ChildQuerySet:
         return Child.objects.filter(family__user=self)

@@ -19,6 +19,10 @@ class JournalEntry(models.Model):
         FORGOT_ALL = "forgot_all"  # of a child's memories
         DELETED_THREAD = "deleted_thread"
         REVOKED = "revoked"  # a key's secret
+        RESTRICTED = "restricted"  # a child
+        LIFTED = "lifted"  # a child's restriction
+        NEW_PASSWORD = "new_password"  # an account
+        LOST_ROLE = "lost_role"  # an account
 
     kind = models.CharField(max_length=14, choices=Kind)
     subject_id = models.UUIDField()

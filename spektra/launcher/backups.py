@@ -1,10 +1,9 @@
 """`spektra backup` and `spektra restore`, for the embedded database.
 
 A restore is built in a database server of its own, beside the present one, which is replaced only when every step
-has worked. One of those steps applies again all that was erased, deleted or revoked since the backup was made.
+has worked. One of those steps applies the journal: what was erased, deleted, restricted or revoked since the backup.
 """
 
-import json
 import os
 import shutil
 import sys
@@ -22,7 +21,6 @@ from spektra.launcher.programs import program
 from spektra.launcher.servers import Postgres, Valkey, socket_folder
 
 DUMP_SIGNATURE = b"PGDMP"
-JOURNAL = "erasures.jsonl"
 
 
 def back_up(file: Path | None) -> None:
@@ -57,14 +55,14 @@ def restore(file: Path, erasures: Path | None, yes: bool) -> None:
         shutil.rmtree(workshop, ignore_errors=True)
         workshop.mkdir()
         try:
-            later = workshop / JOURNAL
-            later.write_text("".join(f"{line}\n" for line in _erasures(present, extra=erasures)))
+            later = workshop / environment.JOURNAL
+            later.write_text("".join(f"{line}\n" for line in _whole_journal(present, copy=erasures)))
             restored = Postgres(workshop, sockets)
             with restored.start():
                 options = ["--single-transaction", "--no-owner", "--no-privileges", f"--dbname={restored.url}"]
                 output_of("Reading the backup", [program("pg_restore"), *options, file.absolute()])
                 applied = output_of("Bringing the backup up to date", roles.command("catch-up", later))
-            later.replace(home / JOURNAL)
+            later.replace(home / environment.JOURNAL)
             present.replace_with(restored)
         except LaunchError as error:
             raise LaunchError(f"{error} Nothing was changed.") from error
@@ -73,34 +71,25 @@ def restore(file: Path, erasures: Path | None, yes: bool) -> None:
     print(f"Restored {file}. {applied.strip()}")
 
 
-def _erasures(present: Postgres, *, extra: Path | None) -> list[str]:
-    """Every erasure on record anywhere: the data folder's list survives the database, and the reverse."""
-    journal = environment.home() / JOURNAL
-    texts = [_read_list(journal)] if journal.exists() else []
-    if extra:
-        texts.append(_read_list(extra))
+def _whole_journal(present: Postgres, *, copy: Path | None) -> list[str]:
+    """Every entry on record anywhere: the data folder's file survives the database, and the reverse."""
+    from children import journal
+
+    ours = environment.home() / environment.JOURNAL
+    try:
+        parts = [journal.read(file) for file in (ours if ours.exists() else None, copy) if file]
+    except ValueError as error:
+        raise LaunchError(str(error)) from error
     if present.exists():
+        export = roles.command("manage", "erasures", "--skip-checks", "export")
         try:
             with present.start():
-                texts.append(
-                    output_of("Listing erasures", roles.command("manage", "erasures", "--skip-checks", "export"))
-                )
+                parts.append(output_of("Listing the journal", export).splitlines())
         except LaunchError:
-            print("The present database cannot be read, so its own list of erasures is not used.", file=sys.stderr)
-    if not texts:
-        print("No list of erasures was found. If you kept a copy, restore again with --erasures.", file=sys.stderr)
-    return list(dict.fromkeys(line for text in texts for line in text.splitlines() if line.strip()))
-
-
-def _read_list(file: Path) -> str:
-    text = file.read_text(encoding="utf-8-sig", errors="replace")
-    for number, line in enumerate(text.splitlines(), start=1):
-        try:
-            if line.strip():
-                json.loads(line)["subject_id"]
-        except (ValueError, KeyError, TypeError) as error:
-            raise LaunchError(f"Line {number} of {file} is not an erasure. Mend or remove that line.") from error
-    return text
+            print("The present database cannot be read, so its own journal is not used.", file=sys.stderr)
+    if not parts:
+        print(f"No {ours.name} was found. If you kept a copy, restore again with --erasures.", file=sys.stderr)
+    return list(dict.fromkeys(line for lines in parts for line in lines))
 
 
 @contextmanager

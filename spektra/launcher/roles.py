@@ -51,13 +51,13 @@ def prepare() -> None:
         call_command("first_admin_link")
 
 
-def catch_up(erasures: str) -> None:
-    """Bring a restored database up to today: its tables, and what has been erased, deleted or revoked."""
+def catch_up(journal: str) -> None:
+    """Bring a restored database up to today: its tables, and all that the journal tells of."""
     from django.core.management import call_command
 
     _start_django("command")
     call_command("migrate", interactive=False, verbosity=0)
-    call_command("erasures", "apply", erasures)
+    call_command("erasures", "apply", journal)
 
 
 def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = False) -> None:

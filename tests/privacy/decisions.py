@@ -18,7 +18,7 @@ ERASED_ONLY = {
     "account.EmailConfirmation": "a way to sign in",
     "children.User_groups": "a staff role",
     "children.User_user_permissions": "a staff role",
-    "children.JournalEntry": "ids and times of deletions, kept for restoring a backup",
+    "children.JournalEntry": "ids and times of deletions and the like, kept for restoring a backup",
     "admin.LogEntry": "never written: nothing is edited through Django's own forms",
 }
 # Ids only, and kept as proof. Staff's copy for an access request has them under this key.

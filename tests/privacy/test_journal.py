@@ -1,21 +1,25 @@
+import re
 from contextlib import contextmanager
 
 import pytest
-from django.core.management import call_command
+from django.contrib.auth import authenticate
+from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import timezone
 
-from children.models import ApiKey
+from children.models import ApiKey, JournalEntry, User
+from dashboard import roles
 from memories import consent, erasure, replaying, store
 from memories.extraction import pipeline
-from tests.helpers import facts, learn, send, write
+from tests.helpers import add_child, facts, learn, send, write
 from tests.mock_model import fact
+from tests.staff.team import PASSWORD, hire, signed_in
 
 
 @pytest.fixture(params=["the file", "the replaced database"])
 def since_the_backup(request, db, settings, tmp_path, django_capture_on_commit_callbacks):
     """What is done inside this is undone, as by a restore, and then the journal is applied."""
-    journal = settings.ERASURE_JOURNAL = tmp_path / "erasures.jsonl"
+    journal = settings.ERASURE_JOURNAL = tmp_path / "a data folder that is not there yet/erasures.jsonl"
 
     @contextmanager
     def then_restored():
@@ -116,3 +120,78 @@ def test_an_old_withdrawal_does_not_undo_a_later_yes(child, tmp_path, capsys):
     (tmp_path / "lines").write_text(capsys.readouterr().out)
     call_command("erasures", "apply", tmp_path / "lines")
     assert (capsys.readouterr().out.startswith("Applied 1 "), facts(child)) == (True, ["Has dyslexia"])
+
+
+def test_restoring_too_old_a_backup_first_costs_the_right_one_nothing(child):
+    old_backup = transaction.savepoint()
+    consent.answer(child, given=False, now=timezone.now())
+    journal, agreed_again_at = list(replaying.lines()), timezone.now()
+    transaction.savepoint_rollback(old_backup)
+    replaying.apply(journal, now=timezone.now())
+    journal += replaying.lines()
+
+    transaction.savepoint_rollback(old_backup)
+    consent.answer(child, given=True, now=agreed_again_at, answered_at=agreed_again_at)
+    write(child, "Has dyslexia")
+    replaying.apply(journal, now=timezone.now())
+    assert facts(child) == ["Has dyslexia"]
+
+
+def test_each_child_is_restricted_or_not_as_they_last_were(parent, since_the_backup):
+    paused, resumed, both, untouched = (add_child(parent, name) for name in ("Paused", "Resumed", "Both", "Untouched"))
+    for child in (resumed, untouched):
+        consent.restrict(child, restricted=True)
+    with since_the_backup():
+        for child, restricted in [(paused, True), (resumed, False), (both, True), (both, False)]:
+            consent.restrict(child, restricted=restricted)
+    assert set(parent.children.filter(restricted=True)) == {paused, untouched}
+
+
+def test_a_replaced_password_and_its_sessions_stay_dead_and_a_reset_lets_the_owner_in(
+    parent, client, since_the_backup, settings, mailoutbox, capsys
+):
+    untouched, phone, new = hire(roles.REVIEWERS), signed_in(parent), "another invented password"
+    with since_the_backup():
+        change = {"oldpassword": PASSWORD, "password1": new, "password2": new}
+        assert signed_in(parent).post("/accounts/password/change/", change).status_code == 302
+    assert authenticate(email=parent.email, password=PASSWORD) is None
+    assert phone.get("/api/children").status_code == 401
+    assert authenticate(email=untouched.email, password=PASSWORD) == untouched
+    assert "reset their password: 1." in capsys.readouterr().out
+    assert "md5" not in settings.ERASURE_JOURNAL.read_text()
+
+    client.post("/accounts/password/reset/", {"email": parent.email})
+    client.post(client.get(re.search(r"http://\S+", mailoutbox[-1].body)[0]).url, change)
+    call_command("erasures", "apply", settings.ERASURE_JOURNAL)
+    assert authenticate(email=parent.email, password=new) == parent
+
+
+def test_a_stronger_hash_of_the_same_password_is_no_new_password(parent, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.ScryptPasswordHasher", *settings.PASSWORD_HASHERS]
+    assert authenticate(email=parent.email, password=PASSWORD).password.startswith("scrypt")
+    assert not JournalEntry.objects.exists()
+
+
+def test_someone_who_lost_a_role_does_not_get_it_back(since_the_backup):
+    head, dismissed, promoted = hire(roles.ADMINISTRATORS), hire(roles.PRIVACY_OFFICERS), hire(roles.REVIEWERS)
+    with since_the_backup():
+        roles.assign(dismissed, [], by=head)
+        roles.assign(promoted, roles.ROLES, by=head)
+    assert (set(User.objects.filter(is_staff=True)), dismissed.groups.count()) == ({head, promoted}, 0)
+
+
+def test_an_erased_account_leaves_no_entry_behind(parent, since_the_backup):
+    with since_the_backup():
+        parent.set_password("another invented password")
+        parent.save()
+        erasure.erase(erasure.Scope.ACCOUNT, parent.pk, by=parent, now=timezone.now())
+        assert not JournalEntry.objects.exists()
+    assert not JournalEntry.objects.exists()
+
+
+def test_a_damaged_journal_is_refused_whole_with_the_line_named(child, tmp_path):
+    line = JournalEntry(kind="restricted", subject_id=child.pk, child=child, at=timezone.now()).line
+    (tmp_path / "lines").write_text(f"{line}\r\n\r\n{line[:40]}", encoding="utf-8-sig")
+    with pytest.raises(CommandError, match="Line 3 of"):
+        call_command("erasures", "apply", tmp_path / "lines")
+    assert not JournalEntry.objects.exists()

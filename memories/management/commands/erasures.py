@@ -2,14 +2,17 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone
 
+from children import journal
+from children.models import User
 from memories import replaying
 
 
 class Command(BaseCommand):
-    help = "Print all that was erased, withdrawn, deleted or revoked as lines of JSON, or apply such lines again."
+    help = "Print the journal of all that a restore must not undo, as lines of JSON, or apply such lines again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -21,6 +24,11 @@ class Command(BaseCommand):
             for line in replaying.lines():
                 self.stdout.write(line)
             return
-        lines = dict.fromkeys(filter(str.strip, options["file"].read_text().splitlines()))
+        try:
+            lines = dict.fromkeys(journal.read(options["file"]))
+        except ValueError as error:
+            raise CommandError(str(error)) from None
         replaying.apply(lines, now=timezone.now())
-        self.stdout.write(f"Applied {len(lines)} erasures, withdrawals of consent, deletions and revocations.")
+        self.stdout.write(f"Applied {len(lines)} entries of the journal.")
+        if count := User.objects.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX).count():
+            self.stdout.write(f"Accounts whose owners must now reset their password: {count}.")
