@@ -40,6 +40,7 @@ class AuditEntry(Record):
         ISSUED_KEY = "issued_key", "Was given a key’s secret"
         REVOKED_KEY = "revoked_key", "Revoked an API key"
         CHANGED_ROLES = "changed_roles", "Changed someone’s roles"
+        RESET_SECOND_FACTOR = "reset_second_factor", "Reset someone’s two-step sign-in"
         FIRST_ADMINISTRATOR = "first_administrator", "Became the first administrator"
 
     actor_id = models.UUIDField()
