@@ -3,6 +3,7 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
@@ -23,8 +24,9 @@ class RolesForm(forms.Form):
     def clean_email(self) -> User:
         email = self.cleaned_data["email"].lower()
         accounts = User.objects.filter(email=email)
-        if settings.HAS_MAIL_SERVER:  # anyone can sign up with a colleague's address
-            accounts = accounts.filter(emailaddress__email=email, emailaddress__verified=True)
+        if settings.HAS_MAIL_SERVER:
+            # Anyone can sign up with a colleague's address. Staff from before the mail server can still lose a role.
+            accounts = accounts.filter(Q(is_staff=True) | Q(emailaddress__email=email, emailaddress__verified=True))
         if account := accounts.first():
             return account
         raise forms.ValidationError("No account has confirmed this address. Ask them to sign up first.")

@@ -119,6 +119,12 @@ def test_with_a_mail_server_an_unconfirmed_address_gets_no_role(administrator, p
     assert not User.objects.get(pk=parent.pk).is_staff
 
 
+def test_staff_from_before_the_mail_server_can_still_lose_their_roles(administrator, reviewer, settings):
+    settings.HAS_MAIL_SERVER = True
+    administrator.post("/admin/staff", {"email": reviewer.user.email})
+    assert not User.objects.get(pk=reviewer.user.pk).is_staff
+
+
 def test_the_admins_own_sign_in_takes_no_password(client, db):
     user = hire(roles.ADMINISTRATORS)
     assert client.post("/admin/login/", {"username": user.email, "password": PASSWORD}).url.startswith(
