@@ -1,5 +1,6 @@
 """Chatting, and past conversations."""
 
+import html
 from typing import Any
 from uuid import UUID
 
@@ -17,12 +18,14 @@ from memories.api.conversations import described
 from memories.models import Memory, MemoryCandidate
 from memories.pages import markdown
 from memories.pages.frame import child_page
-from memories.pages.paging import Bytes, ByWeight, page_of, page_with_message
+from memories.pages.paging import Bytes, ByWeight, message_asked_for, page_of, page_with_message
 
 # Of facts under one message, and of questions. The rest are on their own pages.
 MOST_LISTED = 12
 # In bytes: what a page has room for, and what a message and each line under it add to the message's own text.
 ROOM, PER_MESSAGE, PER_LINE = 36_000, 700, 700
+# In bytes, once escaped. The longest message in English fits. Of a heavier one the page shows the start, and a link.
+MOST_SHOWN = 28_000
 
 
 @child_page
@@ -30,6 +33,8 @@ def chat(request: HttpRequest, child: Child, conversation_id: UUID | None = None
     context: dict[str, Any] = {"section": "chat"}
     if conversation_id:
         conversation = get_object_or_404(described(child.conversations.all()), pk=conversation_id)
+        if "whole" in request.GET:
+            return _as_plain_text(request, conversation)
         context |= {"conversation": conversation, "page": _log(request, conversation), "most": MOST_LISTED}
     else:
         context["recent"] = _with_messages(child)[:3]
@@ -54,8 +59,21 @@ def _log(request: HttpRequest, conversation: Conversation) -> Page:
         Prefetch("memories", learned.defer("embedding").order_by("quote_start", "created_at"), to_attr="learned"),
         Prefetch("candidates", waiting, to_attr="waiting"),
     )
-    weight = Bytes("content") + PER_MESSAGE + (_listed(learned) + _listed(waiting)) * PER_LINE
-    return page_with_message(request, ByWeight(messages, weight, limit=ROOM))
+    weight = Least(Bytes("content"), MOST_SHOWN) + PER_MESSAGE + (_listed(learned) + _listed(waiting)) * PER_LINE
+    page = page_with_message(request, ByWeight(messages, weight, limit=ROOM))
+    for message in page:
+        message.shown = _start_of(message.content)
+    return page
+
+
+def _start_of(text: str) -> str:
+    """As much as fits in `MOST_SHOWN` bytes."""
+    return html.unescape(html.escape(text).encode()[:MOST_SHOWN].decode(errors="ignore"))
+
+
+def _as_plain_text(request: HttpRequest, conversation: Conversation) -> HttpResponse:
+    message = get_object_or_404(conversation.messages, pk=message_asked_for(request))
+    return HttpResponse(message.content, content_type="text/plain; charset=utf-8")
 
 
 def _listed(rows: QuerySet[Any]) -> Least:

@@ -47,9 +47,13 @@ def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = 3
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def message_asked_for(request: HttpRequest) -> int | None:
+    wanted = Wanted(request.GET)
+    return wanted.cleaned_data["message"] if wanted.is_valid() else None
+
+
 def page_with_message(request: HttpRequest, messages: ByWeight) -> Page:
     """The page that holds `?message=`, which is how a fact links to its source; or else the one asked for."""
-    wanted = Wanted(request.GET)
-    if wanted.is_valid() and (pk := wanted.cleaned_data["message"]) in messages.ids:
+    if (pk := message_asked_for(request)) in messages.ids:
         return messages.page(bisect_right(messages.starts, messages.ids.index(pk)))
     return messages.get_page(request.GET.get("page"))

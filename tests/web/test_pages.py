@@ -128,6 +128,28 @@ def test_pages_stay_small_with_the_longest_messages_and_facts(api, parent):
     assert not too_large(visit_everything(api, Scene(parent).grow(160, wordy=True)))
 
 
+@pytest.mark.parametrize(("role", "character"), [("user", "🙂"), ("assistant", "🙂"), ("user", "'")])
+def test_a_message_too_heavy_for_a_page_is_cut_short_and_links_to_its_whole_text(api, parent, role, character):
+    scene = Scene(parent).grow(60)
+    content = MARKUP.ljust(MAX_MESSAGE_LENGTH, character)
+    message = scene.conversation.messages.create(child=scene.child, role=role, content=content, reading=Reading.READ)
+    scene.child.memories.update(origin=message)
+    scene.child.candidates.update(origin=message)
+    address = scene.addresses()["conversation"]
+    page = api.get(address)
+    assert len(page.content) + sum(file.stat().st_size for file in assets_of(page.text)) < 100_000
+
+    [link] = re.findall(r'href="(\S+)">Read all', page.text)
+    whole = api.get(address + link.replace("&amp;", "&"))
+    assert (whole.text, whole["Content-Type"]) == (content, "text/plain; charset=utf-8")
+
+
+def test_the_whole_text_is_only_of_that_conversations_messages(api, parent):
+    scene = Scene(parent).grow(2)
+    for wanted in (scene.document.messages.get().pk, "x", "9" * 30):
+        assert api.get(scene.addresses()["conversation"], {"message": wanted, "whole": ""}).status_code == 404
+
+
 def test_a_message_that_taught_hundreds_of_facts_lists_a_few_and_points_to_the_rest(api, parent):
     scene = Scene(parent).grow(300)
     scene.child.memories.update(origin=scene.conversation.messages.latest("id"))
