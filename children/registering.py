@@ -10,7 +10,7 @@ from django.utils import timezone
 from children.errors import WrongStateError
 from children.models import Child, ConsentAnswer, Owner
 
-# Far above any real family. Siblings' names go into every extraction prompt, so there has to be a limit.
+# Far above any real family. Anyone can sign up, and siblings' names go into every extraction prompt.
 MAX_FAMILY_SIZE = 100
 
 
@@ -37,8 +37,11 @@ def change_details(child: Child, *, owner: Owner, **details: Any) -> Child:
 
 
 def record_consent(child: Child, *, given: bool, at: datetime | None = None) -> ConsentAnswer:
-    """Note the answer. Withdrawing has more to it: see `memories.consent`."""
-    child.consent, child.told_of = given, settings.MODEL_HOST
+    """Note the answer. Withdrawing has more to it: see `memories.consent`.
+
+    `at` is for an earlier answer that is applied again after a restore, when nobody is being told of a model.
+    """
+    child.consent, child.told_of = given, child.told_of if at else settings.MODEL_HOST
     child.save(update_fields=["consent", "told_of"])
     return child.consent_answers.create(given=given, told_of=child.told_of, created_at=at or timezone.now())
 

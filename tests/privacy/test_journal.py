@@ -122,6 +122,14 @@ def test_an_old_withdrawal_does_not_undo_a_later_yes(child, tmp_path, capsys):
     assert (capsys.readouterr().out.startswith("Applied 1 "), facts(child)) == (True, ["Has dyslexia"])
 
 
+def test_a_withdrawal_that_is_done_again_agrees_to_no_new_model(child, since_the_backup, settings):
+    with since_the_backup():
+        consent.answer(child, given=False, now=timezone.now())
+        settings.MODEL_HOST = "model.example"
+    child.refresh_from_db()
+    assert child.consent_outdated
+
+
 def test_restoring_too_old_a_backup_first_costs_the_right_one_nothing(child):
     old_backup = transaction.savepoint()
     consent.answer(child, given=False, now=timezone.now())
