@@ -1,9 +1,9 @@
 from django.urls import path
 
-from dashboard.views import first_admin, health, privacy, review, staff
+from dashboard.views import api, first_admin, health, privacy, review, staff
 
 urlpatterns = [
-    path("api/admin/system-health/memory-stats", health.MemoryStatsEndpoint.as_view(), name="memory_stats"),
+    path("api/admin/system-health/memory-stats", api.MemoryStatsEndpoint.as_view(), name="memory_stats"),
     path("admin/set-up/<token>", first_admin.set_up, name="first_admin"),
     path("admin/system-health", health.system_health, name="system_health"),
     path("admin/system-health/workers", health.workers, name="workers"),

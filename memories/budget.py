@@ -10,8 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from children.models import Child
-from children.models.accounts import ModelCalls
+from children.models import Child, ModelCalls
 from children.prepared import execute
 
 Purpose = ModelCalls.Purpose

@@ -7,8 +7,7 @@ from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 
-from children.models import Child, Family, User
-from children.models.accounts import ModelCalls
+from children.models import Child, Family, ModelCalls, User
 from memories import policy
 from memories.holdings import HOLDINGS
 

@@ -1,4 +1,5 @@
 from children.models.accounts import AccountSession, ApiKey, Owner, User
+from children.models.calls import ModelCalls
 from children.models.families import Child, ConsentAnswer, Family
 from children.models.journal import JournalEntry
 from children.models.threads import Conversation, Document, Message, Reading, Role, Thread
@@ -13,6 +14,7 @@ __all__ = [
     "Family",
     "JournalEntry",
     "Message",
+    "ModelCalls",
     "Owner",
     "Reading",
     "Role",

@@ -10,7 +10,6 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models, transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from children.models.base import Record
@@ -147,26 +146,3 @@ def _owned_child(owner_id: UUID, child_id: UUID, *, by: str) -> ChildQuerySet:
 def _owned_conversation(owner_id: UUID, conversation_id: UUID, *, by: str) -> models.QuerySet[Conversation]:
     owned = Conversation.objects.filter(pk=conversation_id, **{f"child__family__{by}": owner_id})
     return owned.select_related("child__family")
-
-
-class ModelCalls(models.Model):
-    """How often an account, or with none the whole site, called the model on its latest day of doing so."""
-
-    class Purpose(models.TextChoices):
-        REPLY = "reply"
-        EXTRACTION = "extraction"
-
-    account = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", db_index=False)
-    purpose = models.CharField(max_length=10, choices=Purpose)
-    day = models.DateField()
-    count = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        verbose_name_plural = "model calls"
-        constraints = (
-            models.UniqueConstraint(name="calls_once_per_account", fields=("account", "purpose")),
-            models.UniqueConstraint(name="calls_once_for_the_site", fields=("purpose",), condition=Q(account=None)),
-        )
-
-    def __str__(self) -> str:
-        return f"Model calls {self.pk}"

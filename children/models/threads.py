@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from django.db import models
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from children.models.base import Record
@@ -59,12 +59,6 @@ class Document(Record):
 
 
 Thread = Conversation | Document
-
-# Annotations for a queryset of conversations or documents.
-PROGRESS = {
-    "unread": Count("messages", filter=Q(messages__reading=Reading.UNREAD)),
-    "failed": Count("messages", filter=Q(messages__reading=Reading.FAILED)),
-}
 
 
 class Message(models.Model):

@@ -8,12 +8,6 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
-from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
-from rest_framework.permissions import BasePermission
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from dashboard import access, charts, pipeline, review, statistics
 from dashboard.models import AuditEntry
@@ -80,29 +74,3 @@ def retry(request: HttpRequest) -> HttpResponse:
 def plotly_js(request: HttpRequest) -> FileResponse:
     """The one file of the Plotly package that browsers need. Its address carries the version."""
     return FileResponse(Path(str(PLOTLY.locate_file("plotly/package_data/plotly.min.js"))).open("rb"))
-
-
-class IsAdmittedStaff(BasePermission):
-    def has_permission(self, request: Request, view: APIView) -> bool:
-        return access.is_admitted(request)
-
-
-class CategoryStats(serializers.Serializer):
-    category = serializers.ChoiceField([category.value for category in Category])
-    count = serializers.IntegerField()
-    stale = serializers.IntegerField()
-
-
-class MemoryStats(serializers.Serializer):
-    total = serializers.IntegerField()
-    stale = serializers.IntegerField()
-    by_category = CategoryStats(many=True)
-
-
-class MemoryStatsEndpoint(APIView):
-    permission_classes = (IsAdmittedStaff,)
-
-    @extend_schema(operation_id="memory_stats", summary="Count active memories", tags=["Staff"], responses=MemoryStats)
-    def get(self, request: Request) -> Response:
-        """Across all children, by category. It needs a staff sign-in: a key is never staff."""
-        return Response(statistics.memory_stats(timezone.now()))

@@ -7,8 +7,9 @@ from rest_framework.response import Response
 
 from children.models.accounts import child_of
 from memories import store
-from memories.api.base import Endpoint, Flag, Label, Moment, Text
+from memories.api.base import Endpoint
 from memories.api.documents import AddedDocumentOutput, accepted, taking_in
+from memories.api.inputs import Flag, Label, Moment, Text
 from memories.api.memories import MemoryInput
 from memories.api.outputs import MemoryOutput
 from memories.documents.adding import add_note

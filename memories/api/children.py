@@ -13,7 +13,8 @@ from rest_framework.response import Response
 from children import registering
 from children.models import Child
 from memories import consent, erasure, export
-from memories.api.base import Endpoint, Flag, Input, Label, Text
+from memories.api.base import Endpoint
+from memories.api.inputs import Flag, Input, Label, Text
 
 
 class ChildOutput(serializers.ModelSerializer):

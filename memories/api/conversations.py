@@ -3,8 +3,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Left
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,12 +11,13 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from children.models import Child, Conversation, Message, Reading, Role
+from children.models import Child, Conversation, Message, Role
 from children.models.accounts import conversation_of
 from children.models.threads import MAX_MESSAGE_LENGTH
 from children.transcripts import Said
-from memories import chat, store
-from memories.api.base import Endpoint, Input, Label, Moment, Text
+from memories import chat, store, threads
+from memories.api.base import Endpoint
+from memories.api.inputs import Input, Label, Moment, Text
 from memories.api.sockets import departure_of
 from memories.api.streaming import EVENTS, event, event_stream
 
@@ -64,22 +64,11 @@ class ThreadDeletion(serializers.Serializer):
     memories = serializers.BooleanField(default=False, help_text="Also delete what was learned from it.")
 
 
-def described(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
-    """With a title and progress. Clients poll this, so it reads the unfinished messages and not the whole history."""
-    messages = Message.objects.filter(conversation=OuterRef("pk"))
-    count = Func("pk", function="COUNT", output_field=IntegerField())
-    return conversations.annotate(
-        title=Subquery(messages.order_by("sent_at", "id").values(start=Left("content", 80))[:1]),
-        unread=Subquery(messages.filter(reading=Reading.UNREAD).values(count=count)),
-        failed=Subquery(messages.filter(reading=Reading.FAILED).values(count=count)),
-    )
-
-
 class ConversationList(ListModelMixin, Endpoint):
     serializer_class = ConversationOutput
 
     def get_queryset(self) -> QuerySet[Conversation]:
-        return described(self.child.conversations.order_by("-created_at", "id"))
+        return threads.conversations_of(self.child).order_by("-created_at", "id")
 
     def get(self, request: Request, **ids: Any) -> Response:
         """List a child's conversations."""
@@ -105,7 +94,7 @@ class ConversationDetail(ConversationEndpoint):
     def get(self, request: Request, **ids: Any) -> Response:
         """Get a conversation, and how much of it is still to be read."""
         owned = Conversation.objects.filter(child__in=self.owner.children)
-        return Response(ConversationOutput(described(owned).get(pk=ids["conversation_id"])).data)
+        return Response(ConversationOutput(threads.with_progress(owned).get(pk=ids["conversation_id"])).data)
 
     @extend_schema(parameters=[ThreadDeletion])
     def delete(self, request: Request, **ids: Any) -> Response:

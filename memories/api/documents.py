@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from django.db import connection
-from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
@@ -14,17 +14,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from children.errors import BadValueError
-from children.models import Child, Document, Reading
-from children.models.threads import PROGRESS
+from children.models import Document
 from memories import store
-from memories.api.base import Endpoint, Input, Label, Text
+from memories.api.base import Endpoint
 from memories.api.conversations import ThreadDeletion
 from memories.api.errors import TooLarge, Unavailable
+from memories.api.inputs import Input, Label, Text
 from memories.api.parsers import BoundedJSONParser
 from memories.documents import files
 from memories.documents.adding import add_document
 from memories.documents.blocks import MAX_BYTES, MAX_CHARACTERS, UnreadableError
 from memories.documents.details import EARLIEST
+from memories.threads import documents_of
 
 MAX_TITLE_LENGTH = 200
 SHORT_TEXT = 20_000  # characters, which are cut up in a few hundredths of a second
@@ -89,21 +90,8 @@ class UploadParser(MultiPartParser):
         return super().parse(stream, media_type, parser_context)
 
 
-def described(child: Child) -> QuerySet[Document]:
-    def from_it(rows: QuerySet[Any]) -> Subquery:
-        count = Func("pk", function="COUNT", output_field=IntegerField())
-        return Subquery(rows.filter(origin__document=OuterRef("pk")).values(count=count))
-
-    return child.documents.annotate(
-        **PROGRESS,
-        passages=Count("messages", filter=~Q(messages__reading=Reading.WITHHELD)),
-        memories=from_it(child.memories.active()),
-        waiting=from_it(child.candidates.waiting()),
-    )
-
-
 def accepted(document: Document, is_new: bool) -> Response:
-    shown = DocumentOutput(described(document.child).get(pk=document.pk)).data
+    shown = DocumentOutput(documents_of(document.child).get(pk=document.pk)).data
     return Response({**shown, "is_new": is_new}, status=202)
 
 
@@ -128,7 +116,7 @@ class DocumentList(ListModelMixin, Endpoint):
     parser_classes = (BoundedJSONParser, UploadParser)
 
     def get_queryset(self) -> QuerySet[Document]:
-        return described(self.child).order_by("-created_at", "id")
+        return documents_of(self.child).order_by("-created_at", "id")
 
     def get(self, request: Request, **ids: Any) -> Response:
         """List a child's documents."""
@@ -159,7 +147,7 @@ class DocumentDetail(Endpoint):
 
     def get(self, request: Request, document_id: str, **ids: Any) -> Response:
         """Show a document, and how far reading it has got."""
-        return Response(DocumentOutput(described(self.child).get(pk=document_id)).data)
+        return Response(DocumentOutput(documents_of(self.child).get(pk=document_id)).data)
 
     @extend_schema(parameters=[ThreadDeletion])
     def delete(self, request: Request, document_id: str, **ids: Any) -> Response:

@@ -8,11 +8,11 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from children.models.threads import MAX_MESSAGE_LENGTH
-from memories import recall, store, timeline
-from memories.api.base import Endpoint, Flag, Input, Text
+from memories import store, timeline
+from memories.api.base import Endpoint
 from memories.api.filters import MemoryFilter
-from memories.api.outputs import ContextOutput, MemoryOutput, StepOutput
+from memories.api.inputs import Flag, Input, Text
+from memories.api.outputs import MemoryOutput, StepOutput
 from memories.models import Memory, MemoryEvent
 from memories.models.memory import MAX_FACT_LENGTH
 from memories.vocabulary import Category
@@ -43,10 +43,6 @@ class Correction(MemoryInput):
 
 class Destination(Input):
     child_id = serializers.UUIDField(help_text="A sibling's id.")
-
-
-class ContextQuery(serializers.Serializer):
-    q = Text(max_length=MAX_MESSAGE_LENGTH, default="", allow_blank=True, help_text="The parent's latest message.")
 
 
 class CountOutput(serializers.Serializer):
@@ -162,28 +158,6 @@ class Move(MemoryEndpoint):
         """Move a memory to a sibling."""
         memory, sibling = self.memory, self.owner.children.get(pk=self.body(Destination)["child_id"])
         return Response(MemoryOutput(store.move(memory, to=sibling, by=self.owner, now=self.now)).data)
-
-
-class Context(Endpoint):
-    serializer_class = ContextOutput
-    output = ContextOutput()  # shared, as building its fields takes a tenth of the request
-
-    @extend_schema(parameters=[ContextQuery])
-    def get(self, request: Request, **ids: Any) -> Response:
-        """Get the block to put before your system prompt."""
-        return self._ranked_for(self.query(ContextQuery)["q"])
-
-    @extend_schema(request=ContextQuery)
-    def post(self, request: Request, **ids: Any) -> Response:
-        """Get the same block, keeping the parent's message out of the URL.
-
-        A URL is limited in length, and is written to access logs.
-        """
-        return self._ranked_for(self.body(ContextQuery)["q"])
-
-    def _ranked_for(self, question: str) -> Response:
-        context = recall.context_for(self.child, question=question, now=self.now)
-        return Response(self.output.to_representation(context))
 
 
 class Timeline(ListModelMixin, Endpoint):

@@ -96,9 +96,3 @@ class StepOutput(serializers.Serializer):
 
     def get_replaced(self, step: MemoryEvent) -> str | None:
         return step.replaced.fact if step.replaced and not step.replaced.deleted_at else None
-
-
-class ContextOutput(serializers.Serializer):
-    context = serializers.CharField(source="text", allow_blank=True)  # type: ignore[assignment]
-    memory_ids = serializers.ListField(child=serializers.UUIDField())
-    omitted = serializers.IntegerField()

@@ -1,6 +1,17 @@
 from django.urls import path
 
-from memories.api import adding, candidates, children, conversations, documents, insights, memories, proxy, reference
+from memories.api import (
+    adding,
+    candidates,
+    children,
+    context,
+    conversations,
+    documents,
+    insights,
+    memories,
+    proxy,
+    reference,
+)
 
 CHILD = "api/children/<uuid:child_id>"
 MEMORY = f"{CHILD}/memories/<uuid:memory_id>"
@@ -8,7 +19,7 @@ CANDIDATE = f"{CHILD}/candidates/<uuid:candidate_id>"
 CONVERSATION = "api/conversations/<uuid:conversation_id>"
 
 urlpatterns = [
-    path(f"{CHILD}/context", memories.Context.as_view()),
+    path(f"{CHILD}/context", context.Context.as_view()),
     path("v1/chat/completions", proxy.ChatCompletions.as_view()),
     path("api/children", children.ChildList.as_view()),
     path(CHILD, children.ChildDetail.as_view()),

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Page
-from django.db.models import Func, IntegerField, Max, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Prefetch, QuerySet
 from django.db.models.functions import Least
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST
 
 from children.models import Child, Conversation
 from children.models.threads import MAX_MESSAGE_LENGTH
-from memories.api.conversations import described
 from memories.models import Memory, MemoryCandidate
 from memories.pages import markdown
 from memories.pages.frame import child_page
 from memories.pages.paging import Bytes, ByWeight, message_asked_for, page_of, page_with_message
+from memories.threads import conversations_of, count_of
 
 # Of facts under one message, and of questions. The rest are on their own pages.
 MOST_LISTED = 12
@@ -32,7 +32,7 @@ MOST_SHOWN = 28_000
 def chat(request: HttpRequest, child: Child, conversation_id: UUID | None = None) -> HttpResponse:
     context: dict[str, Any] = {"section": "chat"}
     if conversation_id:
-        conversation = get_object_or_404(described(child.conversations.all()), pk=conversation_id)
+        conversation = get_object_or_404(conversations_of(child), pk=conversation_id)
         if "whole" in request.GET:
             return _as_plain_text(request, conversation)
         context |= {"conversation": conversation, "page": _log(request, conversation), "most": MOST_LISTED}
@@ -77,10 +77,9 @@ def _as_plain_text(request: HttpRequest, conversation: Conversation) -> HttpResp
 
 
 def _listed(rows: QuerySet[Any]) -> Least:
-    count = Func("pk", function="COUNT", output_field=IntegerField())
-    return Least(Subquery(rows.filter(origin=OuterRef("pk")).values(count=count)), MOST_LISTED)
+    return Least(count_of(rows.filter(origin=OuterRef("pk"))), MOST_LISTED)
 
 
 def _with_messages(child: Child) -> QuerySet[Any]:
-    dated = described(child.conversations.all()).annotate(last_at=Max("messages__sent_at"))
+    dated = conversations_of(child).annotate(last_at=Max("messages__sent_at"))
     return dated.exclude(last_at=None).order_by("-last_at")

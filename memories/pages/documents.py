@@ -8,21 +8,21 @@ from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
 from children.models import Child
-from memories.api.documents import described
 from memories.pages.frame import child_page
 from memories.pages.paging import Bytes, ByWeight, page_of, page_with_message
 from memories.pages.remembered import IN_CATEGORY_ORDER
+from memories.threads import documents_of
 
 
 @child_page
 def documents(request: HttpRequest, child: Child) -> HttpResponse:
-    context = {"section": "documents", "page": page_of(request, described(child).order_by("-created_at"))}
+    context = {"section": "documents", "page": page_of(request, documents_of(child).order_by("-created_at"))}
     return TemplateResponse(request, "pages/documents.html", context)
 
 
 @child_page
 def document(request: HttpRequest, child: Child, document_id: UUID) -> HttpResponse:
-    paper: Any = get_object_or_404(described(child), pk=document_id)
+    paper: Any = get_object_or_404(documents_of(child), pk=document_id)
     learned = child.memories.with_origins().filter(origin__document=paper, deleted_at=None)
     context = {
         "section": "documents",

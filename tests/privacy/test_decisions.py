@@ -9,8 +9,7 @@ from django.contrib.auth.models import Group, Permission
 from django.core.mail import send_mail
 from django.utils import timezone
 
-from children.models import ApiKey, Family
-from children.models.accounts import ModelCalls
+from children.models import ApiKey, Family, ModelCalls
 from dashboard import desk, roles
 from dashboard.models import Reminder
 from memories import erasure, export, store

@@ -23,9 +23,7 @@ def test_a_reset_signs_out_is_audited_and_needs_a_new_app_before_any_staff_page(
     assert reviewer.get("/api/children").status_code == 401
     entry = AuditEntry.objects.get()
     assert (entry.actor_id, entry.object_id) == (administrator.user.pk, reviewer.user.pk)
-    assert (
-        "Reset someone’s two-step sign-in" in administrator.get(f"/admin/dashboard/auditentry/{entry.pk}/change/").text
-    )
+    assert entry.action == AuditEntry.Action.RESET_SECOND_FACTOR
 
     settings.LOOPBACK_ONLY = False
     client.post("/accounts/login/", {"login": reviewer.user.email, "password": PASSWORD})

@@ -8,8 +8,9 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
+from memories import profile
 from memories.models import ProfileLine
-from memories.pages import profile
+from memories.pages.profile import CHARACTERS_IN_LARGE_TYPE
 from tests.helpers import add_child, write
 from tests.web.parent import Parent, ParentAtKeyboard
 
@@ -75,7 +76,7 @@ def test_a_new_outside_model_is_agreed_to_first_and_replies_stream_as_safe_markd
 # As many lines as can run just over one row, in each size of type.
 @pytest.mark.parametrize(
     ("lengths", "limit"),
-    [([92] * 16 + [14] * 2, profile.MAX_CHARACTERS), ([78] * 7 + [5] * 10 + [4], profile.CHARACTERS_IN_LARGE_TYPE)],
+    [([92] * 16 + [14] * 2, profile.MAX_CHARACTERS), ([78] * 7 + [5] * 10 + [4], CHARACTERS_IN_LARGE_TYPE)],
 )
 def test_the_fullest_profile_prints_on_one_a4_page(parent, visit, lengths, limit):
     child = add_child(parent, "Maximiliana-Wilhelmi")

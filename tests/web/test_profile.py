@@ -2,9 +2,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from memories import store
+from memories import profile, store
 from memories.models import ProfileLine
-from memories.pages import profile
 from tests.helpers import add_child, write
 
 

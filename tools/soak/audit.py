@@ -38,7 +38,8 @@ def breaches(stack: Stack, stories: Sequence[Story]) -> Iterator[str]:
     if any(story.name not in held for story in stories if not story.erased):
         yield "the dump lacks a living child, so it proves nothing"
     for story in stories:
-        if story.erased and held & story.likes.keys() | set(_names_under(story)):
+        # Not by name: a create that lost its answer and was sent again leaves a second child of the same name.
+        if story.erased and (held & story.likes.keys() or Child.objects.filter(pk=story.child_id).exists()):
             yield f"erased child {story.child_id} has left a trace in the database"
     if any(MARK.search(log.read_text(errors="replace")) for log in stack.logs.iterdir()):
         yield "a log holds a family's words"
@@ -57,11 +58,6 @@ def _of_the_living(story: Story) -> Iterator[str]:
         yield f"child {child.pk} has a deleted fact again"
     elif facts != story.facts:
         yield f"child {child.pk} should have {len(story.facts)} facts, and has {len(facts)}"
-
-
-def _names_under(story: Story) -> list[str]:
-    """Looked up by id: a create that lost its answer and was sent again leaves a second child of the same name."""
-    return list(Child.objects.filter(pk=story.child_id).values_list("name", flat=True))
 
 
 def _everything_in_redis(stack: Stack) -> Iterator[str]:

@@ -20,6 +20,8 @@ class Command(BaseCommand):
         parser.add_argument("--explain", action="store_true", help="list every mistake")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["limit"] is not None and options["limit"] < 1:
+            raise CommandError("--limit must be 1 or more.")
         chosen = self.choose(options["cases"], options["kind"])[: options["limit"]]
         extractor = settings.MODEL if settings.EXTRACTOR == "model" else "the built-in extractor"
         self.stdout.write(f"Evaluating {extractor} on {len(chosen)} cases")
