@@ -7,14 +7,13 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.utils import timezone
 
 from children import registering
-from children.models import Child, Role, User
+from children.models import Child, Role, Thread, User
 from children.transcripts import Said
 from memories import chat
 from memories.documents.adding import add_document
-from memories.extraction import pipeline
+from memories.extraction import pipeline, windows
 
 ASSISTANT = "A: "
 
@@ -41,10 +40,11 @@ def add_family(family: dict[str, Any], *, now: datetime) -> None:
     ]
     for child, story in zip(children, family["children"], strict=True):
         for episode in sorted(story["chats"] + story.get("documents", []), key=lambda episode: -episode["days_ago"]):
-            begun, at = timezone.now(), now - timedelta(days=episode["days_ago"])
-            _live_through(episode, child, at=at, now=now)
-            # Or the dashboard would show two years' learning in one week.
-            child.memories.filter(created_at__gte=begun).update(created_at=at)
+            at = now - timedelta(days=episode["days_ago"])
+            thread = _add_episode(episode, child, at=at, now=now)
+            # Read as of that day, or the dashboard would show two years' learning in one week.
+            while messages := windows.next_messages(thread):
+                pipeline.learn_from(messages, thread, now=at + timedelta(hours=1))
 
 
 def new_password(email: str, *, group: str = "", **flags: bool) -> str:
@@ -63,11 +63,9 @@ def _account(email: str) -> User:
     return user
 
 
-def _live_through(episode: dict[str, Any], child: Child, *, at: datetime, now: datetime) -> None:
+def _add_episode(episode: dict[str, Any], child: Child, *, at: datetime, now: datetime) -> Thread:
     if "text" in episode:
-        document, _ = add_document(child, episode["text"], title=episode["title"], dated=at.date(), now=now)
-        pipeline.drain(document.pk)
-        return
+        return add_document(child, episode["text"], title=episode["title"], dated=at.date(), now=now)[0]
     conversation = child.conversations.create(created_at=at)
     turns = [
         Said(
@@ -78,4 +76,4 @@ def _live_through(episode: dict[str, Any], child: Child, *, at: datetime, now: d
         for minute, turn in enumerate(episode["turns"])
     ]
     chat.receive(conversation, turns, now=now)
-    pipeline.drain(conversation.pk)
+    return conversation

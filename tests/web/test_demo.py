@@ -4,11 +4,12 @@ from io import StringIO
 import pytest
 from django.contrib.auth import authenticate
 from django.core.management import CommandError, call_command
+from django.db.models import F
 from django.utils import timezone
 
 from children.models import Message, Reading, User
 from dashboard import statistics
-from memories.models import Memory
+from memories.models import Memory, MemoryEvent
 from memories.vocabulary import Category
 
 
@@ -26,6 +27,8 @@ def test_the_demo_learns_its_families_once_and_prints_sign_ins_that_work(db, set
     assert not Memory.objects.filter(origin=None).exists()
     assert set(Memory.objects.active().values_list("category", flat=True)) == set(Category)
     assert sum(map(bool, statistics.learned_by_week(timezone.now()).values())) >= 10
+    learnings = MemoryEvent.objects.filter(kind=MemoryEvent.Kind.LEARNED)
+    assert not learnings.exclude(recorded_at=F("memory__created_at")).exists()
     assert Memory.objects.stale(timezone.now()).exists()
     assert Memory.objects.filter(fact__contains="Oakfield", is_active=False).exists()
 
