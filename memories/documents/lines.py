@@ -18,7 +18,7 @@ _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")
 _ENDLESS_WORD = re.compile(r"\S{200}")  # normalising a run of accents takes quadratic time
 _LIGATURES = {ord(ligature): unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
-_WINGDINGS = str.maketrans("\uf06f\uf0a8\uf078\uf0fd\uf0fe", "☐☐☒☒☑")
+_OTHER_BOXES = str.maketrans("\uf06f\uf0a8□◻❑❒🞎\uf078\uf0fd⌧⊠🗷\uf0fe🗹", "☐☐☐☐☐☐☐☒☒☒☒☒☑☑")
 _QUESTION_NUMBER = re.compile(r"^\d[A-Z]\.\d\d?[.)]?\s+", re.M)  # "1A.4) Current school"
 _CHAPTER = re.compile(r"(?P<number>\d\d?)\s(?P<title>[A-Z][^\t\d.]{2,60})")
 _UNTICKED_BEFORE = re.compile(r"☐[^☐☒☑]*")
@@ -70,7 +70,7 @@ def lines_of(blocks: list[Block]) -> list[Line]:
 
 def _tidied(cell: str) -> str:
     cell = _ENDLESS_WORD.sub(r"\g<0> ", _INVISIBLE.sub("", cell))
-    cell = plain(unicodedata.normalize("NFC", cell)).translate(_LIGATURES | _WINGDINGS)
+    cell = plain(unicodedata.normalize("NFC", cell)).translate(_LIGATURES | _OTHER_BOXES)
     cell = _QUESTION_NUMBER.sub("", cell)
     lines = (
         _ticked(" ".join(line.replace(":\t", "\t").replace("\t", ": ", 1).replace("\t", ", ").split()))

@@ -16,7 +16,10 @@ PARAGRAPH_GAP = 0.2  # beyond the usual distance between lines
 SPACE = 0.5  # and a little for rounding
 HEADING_SIZE = 1.1
 
+LONG_LINE = 8  # words
 BODY_SHARE = 0.15  # of the words in lower case, at least, are set in the size of the body text
+
+FURNITURE = -1  # the tag of a header, a footer or a repeated row
 
 
 class Box(NamedTuple):
@@ -25,12 +28,20 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
     def holds(self, other: "Box") -> bool:
         across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
         return self.left <= across < self.right and self.top <= down < self.bottom
 
     def surrounds(self, other: "Box") -> bool:
-        return self.holds(other) and self.right - self.left > other.right - other.left
+        return self.holds(other) and self.width > other.width
 
 
 class Word(NamedTuple):
@@ -38,6 +49,7 @@ class Word(NamedTuple):
     box: Box
     size: float
     is_bold: bool
+    tag: int | None = None  # which piece of its page it is, in a tagged PDF
 
 
 class Grid(NamedTuple):
@@ -68,7 +80,7 @@ def lines_of(words: list[Word]) -> list[Line]:
 def blocks_of(sheets: list[Sheet]) -> list[Block]:
     flow = _Flow(_Type(_body_size([word for sheet in sheets for word in sheet.words]), _usual_leading(sheets)))
     for sheet in sheets:
-        flow.add(sheet.words, sheet.grids, page=sheet.number, right=_right_edge(sheet))
+        flow.add(sheet.words, sheet.grids, page=sheet.number, right=right_edge(sheet))
     return flow.blocks
 
 
@@ -82,7 +94,7 @@ def _outside(grids: list[Grid], words: list[Word]) -> list[Word]:
     return [word for word in words if not any(grid.box.holds(word.box) for grid in grids)]
 
 
-def _right_edge(sheet: Sheet) -> float:
+def right_edge(sheet: Sheet) -> float:
     """Where lines must end. On a page with no full line, the right margin is taken to match the left."""
     left = min((word.box.left for word in sheet.words), default=0) - sheet.box.left
     longest = max((word.box.right for word in sheet.words), default=0)
@@ -151,12 +163,7 @@ class _Flow:
             # A nested table that touches its cell's edge is found twice: inside the cell, and as more rows.
             boxes = list(filter(None, row))
             words = [word for word in words if not any(box.holds(word.box) for box in boxes)]
-            inside = [block for cell in cells for block in cell]
-            if row[0] and not any(row[1:]):
-                yield from inside
-            elif inside:
-                texts = ["\n".join(block.text for block in cell) for cell in cells]
-                yield Block(texts, page, all(block.emphasised for block in inside), row is grid.rows[0])
+            yield from row_of(cells if any(row[1:]) else cells[:1], is_first=row is grid.rows[0])
 
     def _cell(self, box: Box, words: list[Word], grids: list[Grid], page: int) -> list[Block]:
         inside = [word for word in words if box.holds(word.box)]
@@ -174,7 +181,7 @@ class _Flow:
                 cells[place] = joined(cells[place], _text(piece))
             self.tail.columns = tail.columns
         else:
-            self.blocks.append(Block([_text(piece) for piece in pieces], page, self.body.stands_out(line)))
+            self.blocks.append(Block(cells_of(line), page, self.body.stands_out(line)))
 
     def _places(self, tail: _Tail, pieces: list[Line], page: int) -> list[int]:
         """Which cell of the last block each piece of a line goes on with. Empty if the line starts a block."""
@@ -187,9 +194,29 @@ class _Flow:
             return []
         if self.body.stands_out(tail.line) != self.body.stands_out(line) and not line[0].text[0].islower():
             return []
-        first = line[0]
-        was_full = tail.line[-1].box.right + SPACE * first.size + first.box.right - first.box.left > tail.right
-        return [0] if continues(before, _text(line), was_full=was_full) else []
+        return [0] if continues(before, _text(line), was_full=was_full(tail.line, line, right=tail.right)) else []
+
+
+def row_of(cells: list[list[Block]], *, is_first: bool) -> Iterator[Block]:
+    """A row of one cell is only a box around what it holds."""
+    inside = [block for cell in cells for block in cell]
+    if len(cells) == 1:
+        yield from inside
+    elif inside:
+        texts = ["\n".join(block.text for block in cell) for cell in cells]
+        page = min(block.page or 0 for block in inside)
+        yield Block(texts, page, all(block.emphasised for block in inside), is_first)
+
+
+def was_full(before: Line, line: Line, *, right: float) -> bool:
+    """Whether the first word of `line` would not have fitted after `before`."""
+    if len(before) >= LONG_LINE and line[0].text[0].islower() and before[-1].text[-1] not in ".?!:;":
+        return True  # an indent or a picture has narrowed the paragraph
+    return before[-1].box.right + SPACE * line[0].size + line[0].box.width > right
+
+
+def cells_of(line: Line) -> list[str]:
+    return [_text(piece) for piece in _pieces(line)]
 
 
 def _places_in_row(tail: _Tail, pieces: list[Line]) -> list[int]:

@@ -12,17 +12,18 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsmap, qn
 from docx.oxml.xmlchemy import BaseOxmlElement as Element
 
-from memories.documents.blocks import BULLET, MAX_UNPACKED_BYTES, Block, Content, UnreadableError, check_pages
+from memories.documents.blocks import MAX_UNPACKED_BYTES, Block, Content, UnreadableError, check_pages
+from memories.documents.formats import symbols
+from memories.documents.formats.styles import Styles, find, is_on, value
 from memories.documents.formats.wrapping import MARKER, continues, joined
 
 PARAGRAPH, TABLE, ROW, CELL, RUN, TEXT, BOX = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:t", "w:txbxContent"))
 PAGE_BREAK = qn("w:lastRenderedPageBreak")
-VALUE = qn("w:val")
-STYLES = "word/styles.xml"
+BOLD, CAPITALS, FONTS = map(qn, ("w:b", "w:caps", "w:rFonts"))
 
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-_HIDDEN = ("w:vanish", "w:strike", "w:dstrike")
+_HIDDEN = [qn("w:vanish"), qn("w:strike"), qn("w:dstrike")]
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 
 
@@ -35,9 +36,12 @@ def read(data: bytes) -> Content:
         links = _part(package, "_rels/.rels")
         main = next(link.get("Target") for link in links if link.get("Type").endswith("/officeDocument"))
         body = _part(package, main.lstrip("/")).find(qn("w:body"))
-        styles = _part(package, STYLES).findall(qn("w:style")) if STYLES in package.namelist() else []
+        styles, numbering = (
+            list(_part(package, name)) if name in package.namelist() else []
+            for name in ("word/styles.xml", "word/numbering.xml")
+        )
     check_pages(1 + len(body.xpath(".//w:br[@w:type='page']")))
-    reader = _Reader({style.get(qn("w:styleId")): style for style in styles}, body)
+    reader = _Reader(Styles(styles, numbering), body)
     blocks = list(reader.blocks(body))
     check_pages(reader.page or 1)
     if not any(block.text.strip() for block in blocks) and body.xpath(".//w:drawing | .//w:pict"):
@@ -50,7 +54,7 @@ def _part(package: ZipFile, name: str) -> Element:
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, Element], body: Element) -> None:
+    def __init__(self, styles: Styles, body: Element) -> None:
         self.styles = styles
         # A .docx has no pages, but Word notes where they fell when it last showed them.
         self.page = 1 if body.find(f".//{PAGE_BREAK}") is not None else None
@@ -59,7 +63,9 @@ class _Reader:
         for element in _within(container, PARAGRAPH, TABLE):
             if element.tag == TABLE:
                 for number, row in enumerate(_within(element, ROW)):
-                    yield from self._row(row, is_first=number == 0)
+                    yield from self._row(
+                        row, is_first=not number, is_bold=not number and self._has_bold_header(element)
+                    )
             else:
                 yield from self._paragraph(element)
                 for box in _within(element, BOX):
@@ -71,20 +77,40 @@ class _Reader:
         page = self.page and self.page + bool(breaks and breaks[0] is runs[0])
         self.page = self.page and self.page + len(breaks)
 
-        shown = [(run, _text_of(run)) for run in runs if not any(_is_set(run, "w:rPr", way) for way in _HIDDEN)]
-        style = self.styles.get(paragraph.style)
-        is_heading = _value(style, "w:name").lower().startswith(("heading", "title"))
-        is_bold = all(_is_set(run, "w:rPr", "w:b") for run, text in shown if text.strip())
-        numbering = ("w:pPr", "w:numPr", "w:numId")
-        is_listed = (_value(paragraph, *numbering) or _value(style, *numbering)) not in ("", "0")
-        for number, line in enumerate(_lines("".join(text for _, text in shown))):
+        styles = self.styles.of(paragraph, "w:pPr", "w:pStyle")
+        shown = [self._run(run, styles) for run in runs]
+        is_heading = any(value(style, "w:name").lower().startswith(("heading", "title")) for style in styles[:2])
+        is_bold = all(is_bold for text, is_bold in shown if text.strip())
+        label = self.styles.label([paragraph, *styles])
+        for number, line in enumerate(_lines("".join(text for text, _ in shown))):
             if marker := MARKER.match(line):
                 line = marker[0].replace("\t", " ") + line[marker.end() :]
-            elif is_listed and not number:
-                line = BULLET + line
+            elif not number:
+                line = label + line
             yield Block([cell for cell in line.split("\t") if cell], page, is_heading or is_bold)
 
-    def _row(self, row: Element, *, is_first: bool) -> Iterator[Block]:
+    def _run(self, run: Element, styles: list[Element]) -> tuple[str, bool]:
+        """Its text as shown, and whether that is bold."""
+        sources = [run, *self.styles.of(run, "w:rPr", "w:rStyle"), *styles]
+        settings = {one.tag: one for source in reversed(sources) for one in source.iterfind(f"{qn('w:rPr')}/*")}
+        if any(is_on(settings.get(way)) for way in _HIDDEN):
+            return "", False
+        text = "".join(map(_shown, run))
+        font = settings[FONTS].get(qn("w:ascii"), "") if FONTS in settings else ""
+        if symbols.is_pictorial(font):
+            text = symbols.pictured(text, font)
+        return text.upper() if is_on(settings.get(CAPITALS)) else text, is_on(settings.get(BOLD))
+
+    def _has_bold_header(self, table: Element) -> bool:
+        """Word's built-in table styles make the first row bold, unless the table turns that off."""
+        look = find(table, "w:tblPr", "w:tblLook")
+        return (look is None or look.get(qn("w:firstRow")) not in ("0", "false")) and any(
+            part.get(qn("w:type")) == "firstRow" and is_on(find(part, "w:rPr", "w:b"))
+            for style in self.styles.of(table, "w:tblPr", "w:tblStyle")
+            for part in style.iterfind(qn("w:tblStylePr"))
+        )
+
+    def _row(self, row: Element, *, is_first: bool, is_bold: bool) -> Iterator[Block]:
         first_page = self.page
         cells: list[str] = []
         inside: list[Block] = []
@@ -98,8 +124,8 @@ class _Reader:
         self.page = last_page
         if not any(cells[1:]):
             yield from inside
-        elif not _has(row, "w:trPr", "w:del"):
-            yield Block(cells, inside[0].page, all(block.emphasised for block in inside), is_first)
+        elif find(row, "w:trPr", "w:del") is None:
+            yield Block(cells, inside[0].page, is_bold or all(block.emphasised for block in inside), is_first)
 
 
 def _within(element: Element, *tags: str) -> Iterator[Element]:
@@ -107,7 +133,7 @@ def _within(element: Element, *tags: str) -> Iterator[Element]:
     for child in element:
         if child.tag in tags:
             yield child
-        elif child.tag not in _NOT_SHOWN and not _has(child, "w:sdtPr", "w:showingPlcHdr"):
+        elif child.tag not in _NOT_SHOWN and find(child, "w:sdtPr", "w:showingPlcHdr") is None:
             yield from _within(child, *tags)
 
 
@@ -122,36 +148,15 @@ def _lines(paragraph: str) -> list[str]:
     return lines
 
 
-def _text_of(run: Element) -> str:
-    return "".join(map(_shown, run))
-
-
 def _shown(part: Element) -> str:
     if part.tag == TEXT:
         return part.text or ""
     if part.tag == qn("w:sym"):
-        return chr(int(part.get(qn("w:char"), "20"), 16))
+        return symbols.pictured(chr(int(part.get(qn("w:char"), "20"), 16)), part.get(qn("w:font"), ""))
     # The tick boxes and drop-down lists of older forms hold no text: their state is in the field's settings.
-    if (box := _find(part, "w:ffData", "w:checkBox")) is not None:
-        return "☒" if _is_set(box, "w:checked" if _has(box, "w:checked") else "w:default") else "☐"
-    if (menu := _find(part, "w:ffData", "w:ddList")) is not None:
-        chosen = int(_value(menu, "w:result") or _value(menu, "w:default") or 0)
-        return "".join(entry.get(VALUE, "") for entry in menu.findall(qn("w:listEntry"))[chosen : chosen + 1])
+    if (box := find(part, "w:ffData", "w:checkBox")) is not None:
+        return "☒" if is_on(find(box, "w:default" if find(box, "w:checked") is None else "w:checked")) else "☐"
+    if (menu := find(part, "w:ffData", "w:ddList")) is not None:
+        chosen = int(value(menu, "w:result") or value(menu, "w:default") or 0)
+        return "".join(value(entry) for entry in menu.findall(qn("w:listEntry"))[chosen : chosen + 1])
     return _CHARACTERS.get(part.tag, "")
-
-
-def _find(element: Element | None, *path: str) -> Element | None:
-    return None if element is None else element.find("/".join(map(qn, path)))
-
-
-def _has(element: Element, *path: str) -> bool:
-    return _find(element, *path) is not None
-
-
-def _value(element: Element | None, *path: str) -> str:
-    found = _find(element, *path)
-    return "" if found is None else found.get(VALUE, "")
-
-
-def _is_set(element: Element, *path: str) -> bool:
-    return _has(element, *path) and _value(element, *path) not in ("0", "false", "off")

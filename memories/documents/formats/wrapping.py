@@ -6,9 +6,10 @@ from memories.documents.blocks import BULLET
 
 # Word's bullets reach a PDF as private characters of the Symbol and Wingdings fonts.
 MARKER = re.compile(
-    r"(?:[•◦▪■●‣·➢✓]|(?![\uf06f\uf078\uf0a8\uf0fd\uf0fe])[\ue000-\uf8ff])\s*"  # but not Wingdings' tick boxes
+    r"(?:[•◦○▪■●‣·◆❖►➢➔⮚✓✔]|(?![\uf06f\uf078\uf0a8\uf0fd\uf0fe])[\ue000-\uf8ff])\s*"  # but not Wingdings' tick boxes
     r"|(?:[-–*o]|\d\d?(?:\.\d\d?)*[.)]|\d\d?(?:\.\d\d?){1,3}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d\d?\))(?:\s+|$)"
 )
+NAMED_LABEL = re.compile(r"[A-Z][A-Za-z]{3}")  # an automatic number that says something: "Section B", "Outcome 2"
 _FIELD = re.compile(r"[A-Z][\w'’/ -]{1,30}:(?:\s|$)")
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|for|with|in|at|by|from|on|is|are|has|that|Dr|Mrs?|Ms|Miss))$")
 

@@ -1,0 +1,191 @@
+"""The words on a PDF's page, with its tick boxes and what was typed into its form."""
+
+import math
+import re
+from collections.abc import Iterator
+from ctypes import c_double, c_ulong, create_string_buffer
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pypdfium2 import PdfMatrix, PdfPage, raw
+
+from memories.documents.formats import symbols
+from memories.documents.formats.drawing import Drawing, placed
+from memories.documents.formats.layout import FURNITURE, Box, Word
+
+UNKNOWN = "\ufffd"  # stands for a letter that its font does not name
+STRUCK = "\u0336"  # follows each letter that is struck out, which still takes up room on its line
+LARGEST_TYPE = 40  # points
+FORM_TYPE = 10
+
+# All of these are multiples of the size of the type.
+ASCENT = 0.8
+WORD_GAP = 0.15
+STRUCK_BETWEEN = 0.42, 0.18  # above the baseline
+RAISED_BY = 0.3  # a footnote's mark, at least
+LABEL_WITHIN = 4  # of its tick box
+
+# PDFium gives a hyphen at the end of a line as U+0002, and "Print to PDF" gives Calibri's ligatures these letters.
+_MISNAMED = str.maketrans({"\2": "-", "Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"})
+_BOLD = re.compile("bold|black", re.I)
+_TICKS = frozenset("xX✓✔✗✘√×")
+
+
+class _Run(NamedTuple):
+    """Letters that are set alike, on one line."""
+
+    top: float
+    size: float
+    is_bold: bool
+    picture_font: str
+    tag: int | None
+    strikes: list[Box]
+    is_turned: bool  # it runs up or down the page, as in a narrow cell
+
+    @property
+    def baseline(self) -> float:
+        return self.top + ASCENT * self.size
+
+
+def words_on(page: PdfPage, drawing: Drawing) -> list[Word]:
+    words = list(_printed(page, drawing))
+    fields = list(_fields(page, drawing.upright))
+    for square in drawing.squares:
+        if not any(square.holds(field.box) for field in fields):
+            _add_tick_box(words, square, is_ticked=drawing.is_ticked(square))
+    return words + fields
+
+
+def _printed(page: PdfPage, drawing: Drawing) -> Iterator[Word]:
+    word: _Unfinished | None = None
+    for letter, left, right, run in _letters(page, drawing):
+        if word and not word.take(letter, left, right, run):
+            yield word.finished()
+            word = None
+        if not word and letter != " ":
+            word = _Unfinished(letter, left, right, run)
+    if word:
+        yield word.finished()
+
+
+@dataclass(slots=True)
+class _Unfinished:
+    text: str
+    left: float
+    right: float
+    run: _Run  # the largest in it: the "rd" of "3rd" is small and raised
+
+    def take(self, letter: str, left: float, right: float, run: _Run) -> bool:
+        """False if the letter is no part of this word."""
+        own = self.run
+        if own.is_turned or run.is_turned:  # it has no lines to speak of, so all of it passes for one word
+            self.text += letter * (run.tag == own.tag)
+            return run.tag == own.tag
+        gap = max(left - self.right, self.left - right)
+        if letter == " " or gap > WORD_GAP * run.size or abs(run.top - own.top) > max(run.size, own.size) / 2:
+            return False
+        is_footnote = run.size < own.size and letter.isdigit() and own.baseline - run.baseline > RAISED_BY * run.size
+        self.text += "" if is_footnote else letter
+        self.left, self.right = min(left, self.left), max(right, self.right)
+        self.run = run if run.size >= own.size else own
+        return True
+
+    def finished(self) -> Word:
+        run = self.run
+        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_MISNAMED)
+        box = Box(self.left, run.top, self.right, run.top + run.size)
+        return Word(" ".join(text.split()), box, round(run.size, 1), run.is_bold, run.tag)
+
+
+def _letters(page: PdfPage, drawing: Drawing) -> Iterator[tuple[str, float, float, _Run]]:
+    """Each letter that counts, with its left and right. This loop is most of the time that a PDF takes."""
+    text_page = page.get_textpage()
+    text, box = text_page.raw, raw.FS_RECTF()
+    by_x, _, by_y, _, shift, _ = drawing.upright.get()
+    address, run = b"", None
+    for index in range(text_page.count_chars()):
+        letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+        if letter.isspace():
+            if run:
+                yield " ", 0, 0, run
+            continue
+        thing = raw.FPDFText_GetTextObject(text, index)
+        if bytes(thing) != address:
+            address, run = bytes(thing), _run(text, index, thing, drawing)
+        if run is None:
+            continue
+        raw.FPDFText_GetLooseCharBox(text, index, box)
+        one, other = by_x * box.left + by_y * box.top + shift, by_x * box.right + by_y * box.bottom + shift
+        if run.picture_font:
+            letter = symbols.pictured(letter, run.picture_font)
+        elif raw.FPDFText_HasUnicodeMapError(text, index):
+            letter = UNKNOWN
+        if run.strikes and any(rule.left < (one + other) / 2 < rule.right for rule in run.strikes):
+            letter += STRUCK
+        yield (letter, one, other, run) if one < other else (letter, other, one, run)
+
+
+def _run(text: Any, index: int, thing: Any, drawing: Drawing) -> _Run | None:
+    """None for a watermark, which slants or is huge."""
+    raw.FPDFText_GetMatrix(text, index, found := raw.FS_MATRIX())
+    matrix = PdfMatrix.from_raw(found).multiply(drawing.upright)
+    size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
+    tag = _tag(thing)
+    is_turned = abs(matrix.a) < abs(matrix.b) / 50 and tag not in (None, FURNITURE)
+    if size > LARGEST_TYPE or not (is_turned or abs(matrix.b) <= matrix.a / 5):
+        return None
+    raw.FPDFText_GetCharOrigin(text, index, x := c_double(), y := c_double())
+    baseline = drawing.upright.on_point(x.value, y.value)[1]
+    raw.FPDFText_GetFontInfo(text, index, name := create_string_buffer(128), len(name), None)
+    font = name.value.decode("latin-1")
+    # Word thickens the outline of a font that has no bold of its own.
+    is_bold = (
+        bool(_BOLD.search(font)) or raw.FPDFTextObj_GetTextRenderMode(thing) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+    )
+    strikes = [] if is_turned else drawing.rules_between(*(baseline - share * size for share in STRUCK_BETWEEN))
+    return _Run(baseline - ASCENT * size, size, is_bold, font * symbols.is_pictorial(font), tag, strikes, is_turned)
+
+
+def _tag(thing: Any) -> int | None:
+    if (number := raw.FPDFPageObj_GetMarkedContentID(thing)) >= 0:
+        return int(number)
+    for at in range(raw.FPDFPageObj_CountMarks(thing)):
+        name, length = (raw.FPDF_WCHAR * 16)(), c_ulong()
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(thing, at), name, len(bytes(name)), length)
+        if bytes(name).startswith("Artifact".encode("utf-16-le")):
+            return FURNITURE
+    return None
+
+
+def _add_tick_box(words: list[Word], square: Box, *, is_ticked: bool) -> None:
+    """Word draws the boxes of its older forms. One belongs with the nearest word on its line, if any is near."""
+    inside = [word for word in words if square.holds(word.box)]
+    if not _TICKS.issuperset(word.text for word in inside):
+        return  # a box for one letter or digit
+    words[:] = [word for word in words if word not in inside]
+    line = square._replace(left=-math.inf, right=math.inf)
+    beside = (word for word in words if line.holds(word.box))
+    gaps = {word: max(word.box.left - square.right, square.left - word.box.right) for word in beside}
+    if gaps:
+        label = min(gaps, key=gaps.__getitem__)
+        box = label.box._replace(left=square.left, right=square.right)
+        tag = label.tag if gaps[label] <= LABEL_WITHIN * label.size or label.tag == FURNITURE else None
+        words.append(label._replace(text="☒" if is_ticked or inside else "☐", box=box, tag=tag))
+
+
+def _fields(page: PdfPage, upright: PdfMatrix) -> Iterator[Word]:
+    """A form's answers are not part of the page's text."""
+    for number in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        note = raw.FPDFPage_GetAnnot(page.raw, number)
+        is_field = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_WIDGET
+        state, typed = _entry(note, b"AS"), _entry(note, b"V")
+        raw.FPDFAnnot_GetRect(note, place := raw.FS_RECTF())
+        raw.FPDFPage_CloseAnnot(note)
+        if is_field and (text := ("☐" if state == "Off" else "☒") if state else " ".join(typed.split())):
+            yield Word(text, placed(upright, place.left, place.bottom, place.right, place.top), FORM_TYPE, False)
+
+
+def _entry(note: Any, key: bytes) -> str:
+    value = (raw.FPDF_WCHAR * (raw.FPDFAnnot_GetStringValue(note, key, None, 0) // 2))()
+    raw.FPDFAnnot_GetStringValue(note, key, value, len(bytes(value)))
+    return bytes(value).decode("utf-16-le", "replace").rstrip("\0")

@@ -1,0 +1,190 @@
+"""A PDF that Word exported is tagged: it says which words make each paragraph, item and cell, and in what order."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pdfminer.pdfdocument import PDFDocument
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdfparser import PDFParser
+from pdfminer.pdftypes import resolve1
+
+from memories.documents.blocks import BULLET, Block
+from memories.documents.formats import layout
+from memories.documents.formats.layout import FURNITURE, Line, Sheet, Word
+from memories.documents.formats.wrapping import NAMED_LABEL, continues, joined
+
+TAGGED_SHARE = 0.5  # of the words, at least. The others are read by where they stand.
+
+_INLINE = frozenset({"Span", "Link", "Lbl", "Reference", "Annot", "Form", "Quote", "Code", "Em", "Strong"})
+_NOT_READ = frozenset({"Note", "Footnote", "Endnote", "Header", "Footer"})  # as in a .docx
+_HEADING = re.compile(r"H\d?|Title")
+_LABEL = re.compile(r"(?:\W|o|\(?(?:[\d.]+|[A-Za-z][\d.]*|[ivxIVX]+)[.)]|\d[\d.]*)\s")
+
+Piece = tuple[int, int]  # a page, and a tag on it
+
+
+class Element(NamedTuple):
+    kind: str
+    parts: list["Element | Piece"]
+
+    def within(self, *kinds: str) -> Iterator["Element"]:
+        for part in self.parts:
+            if isinstance(part, Element):
+                yield from [part] if part.kind in kinds else part.within(*kinds)
+
+    def pieces(self) -> Iterator[Piece]:
+        for part in self.parts:
+            yield from part.pieces() if isinstance(part, Element) else [part]
+
+
+def tree_of(data: bytes) -> Element:
+    """PDFium gives the tags of one page at a time, and cannot say that a paragraph or a row goes on over the next."""
+    document = PDFDocument(PDFParser(io.BytesIO(data)))
+    pages = {page.pageid: number for number, page in enumerate(PDFPage.create_pages(document), 1)}
+    root = resolve1(document.catalog.get("StructTreeRoot")) or {}
+    roles = resolve1(root.get("RoleMap")) or {}
+    seen: set[int] = set()
+
+    def parts_of(thing: Any, page: int) -> Iterator[Element | Piece]:
+        if isinstance(thing := resolve1(thing), int):
+            yield page, thing
+        elif isinstance(thing, list):
+            yield from (part for kid in thing for part in parts_of(kid, page))
+        elif isinstance(thing, dict) and id(thing) not in seen:
+            seen.add(id(thing))
+            page = pages.get(getattr(thing.get("Pg"), "objid", None), page)
+            parts = parts_of(thing.get("MCID", thing.get("K")), page)
+            if kind := getattr(thing.get("S"), "name", ""):
+                is_known = kind in _NOT_READ or _HEADING.fullmatch(kind)
+                yield Element(kind if is_known else getattr(roles.get(kind), "name", kind), list(parts))
+            else:
+                yield from parts
+
+    return Element("Document", list(parts_of(root.get("K"), 0)))
+
+
+def blocks_of(sheets: list[Sheet], tree: Element) -> list[Block] | None:
+    """None if the tags cannot be relied on, as after pages were merged or a form was filled in."""
+    pieces = set(tree.pieces())
+    strays = []
+    for sheet in sheets:
+        words = [word for word in sheet.words if word.tag != FURNITURE and (sheet.number, word.tag) not in pieces]
+        strays.append(sheet._replace(words=words))
+    if sum(len(sheet.words) for sheet in strays) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets):
+        return None
+    blocks = list(_Reader(sheets).blocks(tree))
+    for stray in layout.blocks_of(strays):
+        later = (at for at, block in enumerate(blocks) if (block.page or 0) > (stray.page or 0))
+        blocks.insert(next(later, len(blocks)), stray)
+    return blocks
+
+
+class _Reader:
+    def __init__(self, sheets: list[Sheet]) -> None:
+        self.margins = {sheet.number: layout.right_edge(sheet) for sheet in sheets}
+        self.words: dict[tuple[int, int | None], list[Word]] = defaultdict(list)
+        for sheet in sheets:
+            for word in sheet.words:
+                self.words[sheet.number, word.tag].append(word)
+
+    def blocks(self, element: Element, *, in_cell: bool = False) -> Iterator[Block]:
+        if element.kind == "Table":
+            yield from self._table(element)
+        elif element.kind == "LI":
+            yield from self._item(element, in_cell=in_cell)
+        elif element.kind not in _NOT_READ:
+            pieces, inner = _divided(element)
+            yield from self._paragraph(element.kind, pieces, in_cell=in_cell)
+            yield from (block for part in inner for block in self.blocks(part, in_cell=in_cell))
+
+    def _item(self, item: Element, *, in_cell: bool) -> list[Block]:
+        labels = [part for part in item.parts if isinstance(part, Element) and part.kind == "Lbl"]
+        body = Element("LBody", [part for part in item.parts if part not in labels])
+        if not (blocks := list(self.blocks(body, in_cell=in_cell))):
+            return []
+        label, text = " ".join(word.text for part in labels for word in self._words_in(part)), blocks[0].text
+        if not label and (found := _LABEL.match(text)):  # older versions of Word tag it as part of the text
+            label, text = found[0], text[found.end() :]
+        start = f"{label} " if NAMED_LABEL.search(label) else BULLET
+        return [blocks[0]._replace(cells=(start + text).split("\t")), *blocks[1:]]
+
+    def _paragraph(self, kind: str, pieces: list[Piece], *, in_cell: bool) -> Iterator[Block]:
+        """Tabs and line breaks have no tags, so they are still found by where the words stand."""
+        lines = list(self._lines(pieces))
+        if not lines:
+            return
+        lettered = [word for _, line in lines for word in line if word.text[0].isalpha()]
+        emphasised = bool(_HEADING.fullmatch(kind)) or all(word.is_bold for word in lettered or lines[0][1])
+        # In a cell or a column, the longest line is the only sign of where lines must end.
+        is_wrapped = in_cell or any(line[0].text[0].islower() for _, line in lines[1:])
+        right = max(line[-1].box.right for _, line in lines) if is_wrapped else self.margins[lines[0][0]]
+        blocks = [Block(layout.cells_of(lines[0][1]), lines[0][0], emphasised)]
+        for (_, before), (page, line) in pairwise(lines):
+            cells, last = layout.cells_of(line), blocks[-1].cells
+            was_full = layout.was_full(before, line, right=right)
+            if was_full and line[0].text[0] in "-–" and blocks[-1].text[0] not in "-–":
+                last[-1] += f" {' '.join(cells)}"  # a dash in a sentence, and no bullet
+            elif (len(cells) == 1 or cells[0][0].islower()) and continues(last[-1], cells[0], was_full=was_full):
+                last[-1] = joined(last[-1], " ".join(cells))
+            else:
+                blocks.append(Block(cells, page, emphasised))
+        yield from blocks
+
+    def _lines(self, pieces: list[Piece]) -> Iterator[tuple[int, Line]]:
+        """A paragraph may go on over a page or at the top of the next column."""
+        stretches: list[tuple[int, list[Word]]] = []
+        for page, tag in pieces:
+            if not (words := self.words[page, tag]):
+                continue
+            if stretches and stretches[-1][0] == page and words[0].box.bottom > stretches[-1][1][-1].box.top:
+                stretches[-1][1].extend(words)
+            else:
+                stretches.append((page, list(words)))
+        return ((page, line) for page, words in stretches for line in layout.lines_of(words))
+
+    def _table(self, table: Element) -> Iterator[Block]:
+        rows = [list(row.within("TD", "TH")) for row in table.within("TR")]
+        width = max(map(len, rows), default=0)
+        whole = [row for row in rows if len(row) == width and all(cell.parts for cell in row)]
+        rights = [
+            max((word.box.right for cell in column for word in self._words_in(cell)), default=0)
+            for column in zip(*whole, strict=True)
+        ]
+        for row in rows:
+            is_whole = not whole or (len(row) == width and all(cell.parts for cell in row))
+            cells = row if is_whole or len(row) == 1 else self._spread(row, rights)
+            yield from layout.row_of([list(self.blocks(cell, in_cell=True)) for cell in cells], is_first=row is rows[0])
+
+    def _spread(self, row: list[Element], rights: list[float]) -> list[Element]:
+        """Word does not say which columns a merged cell covers. Each cell goes under the one that it starts in."""
+        filled = [cell for cell in row if self._words_in(cell)]
+        spread = [Element("TD", [])] * len(rights)
+        place = -1
+        for number, cell in enumerate(filled):
+            left = min(word.box.left for word in self._words_in(cell))
+            free = range(place + 1, len(rights) - len(filled) + number + 1)
+            place = next((column for column in free if left < rights[column]), free[-1])
+            spread[place] = cell
+        return spread
+
+    def _words_in(self, element: Element) -> list[Word]:
+        return [word for piece in element.pieces() for word in self.words[piece]]
+
+
+def _divided(element: Element) -> tuple[list[Piece], list[Element]]:
+    """An element's own text, and the paragraphs, tables and text boxes that it holds."""
+    pieces: list[Piece] = []
+    inner: list[Element] = []
+    for part in element.parts:
+        if not isinstance(part, Element):
+            pieces.append(part)
+        elif part.kind in _INLINE:
+            more, deeper = _divided(part)
+            pieces, inner = pieces + more, inner + deeper
+        else:
+            inner.append(part)
+    return pieces, inner
