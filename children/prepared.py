@@ -75,10 +75,10 @@ def save(row: Model) -> None:
     execute(f"UPDATE {row._meta.db_table} SET {changes} WHERE id = $1", row.pk, *map(loaded.get, names))
 
 
-def written(model: type[Record], sql: str, *arguments: Any) -> list[Record]:
-    """Run an INSERT or an UPDATE of the model's table, and return the rows that it wrote."""
-    names = [field.attname for field in model._meta.concrete_fields]
-    return [_record(model, names, values) for values in execute(f"{sql} RETURNING {', '.join(names)}", *arguments)]
+def records(model: type[Record], sql: str, *arguments: Any) -> list[Record]:
+    """Run a statement that returns rows of the model's table. It says `{columns}` where they are to be listed."""
+    sql, names = _with_columns(model, sql)
+    return [_record(model, names, values) for values in execute(sql, *arguments)]
 
 
 def execute(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
@@ -87,7 +87,8 @@ def execute(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
     It goes to libpq through the driver's `pq` module: for a short query, a cursor costs more than PostgreSQL does.
     """
     database = connections[DEFAULT_DB_ALIAS]
-    database.ensure_connection()
+    if database.connection is None:
+        database.ensure_connection()
     database.validate_no_broken_transaction()
     if database.queries_logged:
         database.queries_log.append({"sql": sql, "time": "0"})
@@ -137,6 +138,12 @@ def _record(model: type[Record], names: Sequence[str], values: Sequence[Any]) ->
     state.adding, state.db = False, DEFAULT_DB_ALIAS
     vars(row).update(zip(names, values, strict=False), _state=state)
     return row
+
+
+@cache
+def _with_columns(model: type[Model], sql: str) -> tuple[str, list[str]]:
+    names = [field.attname for field in model._meta.concrete_fields]
+    return sql.format(columns=", ".join(names)), names
 
 
 @cache

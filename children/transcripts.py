@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from children.models import Child, Conversation, Message, Role
-from children.prepared import written
+from children.prepared import records
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL holds neither a NUL nor half an emoji
 TICK = timedelta(microseconds=1)  # between undated turns, so that the later one counts as newer
@@ -25,7 +25,7 @@ RECORD = """
         CASE WHEN NOT consent THEN 'withheld' WHEN role = 'user' THEN 'unread' ELSE 'read' END
     FROM thread, json_to_recordset($3) AS (place int, role text, content text, external_id text, sent_at timestamptz)
     ORDER BY place
-    ON CONFLICT DO NOTHING
+    ON CONFLICT DO NOTHING RETURNING {columns}
 """
 
 
@@ -44,7 +44,7 @@ def record(conversation: Conversation, turns: Sequence[Said], *, now: datetime) 
         for place, turn in enumerate(turns, start=1)
     ]
     as_json = json.dumps(dated, default=str, ensure_ascii=False)
-    messages = written(Message, RECORD, conversation.child_id, conversation.pk, as_json, now)
+    messages = records(Message, RECORD, conversation.child_id, conversation.pk, as_json, now)
     if not messages:
         Conversation.objects.get(pk=conversation.pk)  # which raises if it has been deleted
     return messages

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 from uuid import UUID
@@ -15,7 +16,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from children.models import Child, Conversation, Document, Message, Reading, Thread
-from children.prepared import execute, insert, prepared
+from children.prepared import execute, prepared
 from memories import budget, store
 from memories.extraction import validation, windows
 from memories.extraction.types import Extractor, ExtractorUnavailableError
@@ -29,6 +30,7 @@ MAX_ATTEMPTS = 5
 STILL_UNREAD = "id = ANY($1) AND reading = 'unread'"
 COUNT_ATTEMPT = f"UPDATE children_message SET attempts = attempts + $2 WHERE {STILL_UNREAD}"
 GIVE_UP = f"UPDATE children_message SET reading = 'failed' WHERE {STILL_UNREAD} AND attempts >= $2 RETURNING id"
+COUNT_TOKENS = "INSERT INTO memories_extractionrun (at, tokens, error) VALUES (now(), $1, '')"
 
 
 class Progress(Enum):
@@ -49,20 +51,21 @@ def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
             if messages and not _try_window(messages, thread):
                 return Progress.SETBACK
         # Asked after letting go: the task for a message that came a moment ago may have met the lock and left.
-        if not windows.first_unread(thread):
+        if not windows.has_unread(thread):
             return Progress.DONE
         if time.monotonic() > deadline:
             return Progress.MORE
 
 
 @memo.scope()
-def learn_from(messages: list[Message], thread: Thread) -> None:
+def learn_from(messages: list[Message], thread: Thread, *, now: datetime | None = None) -> None:
+    """`now` is for living through the past again. Otherwise it is when the extractor has answered."""
     window = windows.window_of(messages, thread)
     extraction = extractor_for(thread.child).propose(window)
     if extraction.tokens:
-        insert(ExtractionRun(tokens=extraction.tokens))
+        execute(COUNT_TOKENS, extraction.tokens)
     findings, rejections = validation.screen(extraction.proposals, window)
-    store.remember(store.Lesson(messages, findings, rejections), now=timezone.now())
+    store.remember(store.Lesson(messages, findings, rejections), now=now or timezone.now())
 
 
 def extractor_for(child: Child) -> Extractor:

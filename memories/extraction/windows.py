@@ -1,13 +1,13 @@
 """Choosing the next few messages to read, and what an extractor is shown with them."""
 
-from bisect import bisect
 from datetime import UTC, datetime
+from itertools import takewhile
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from children.models import Child, Conversation, Document, Message, Reading, Role, Thread
-from children.prepared import prepared
+from children.prepared import execute, prepared, records
 from memories import recall
 from memories.extraction.types import Person, Turn, Window
 from memories.language import attribution
@@ -18,28 +18,41 @@ MAX_UNREAD_CHARACTERS = 8_000  # unless one message alone is longer
 MAX_CONTEXT_CHARACTERS = 1_500  # of each message that is shown only as context
 NEVER = datetime.min.replace(tzinfo=UTC)
 
+OLDEST_UNREAD = """
+    SELECT sent_at, id FROM children_message WHERE {thread} = $1 AND reading = 'unread' ORDER BY sent_at, id LIMIT 1
+"""
+# What was read before a deletion ($2) is not shown again: it might undo it.
+AROUND_THE_OLDEST_UNREAD = f"""
+    WITH oldest AS ({OLDEST_UNREAD}), shown AS NOT MATERIALIZED (
+        SELECT {{columns}} FROM children_message
+        WHERE {{thread}} = $1 AND (reading = 'unread' OR reading = 'read' AND least(sent_at, received_at) > $2)
+    )
+    (SELECT * FROM shown WHERE (sent_at, id) < (TABLE oldest) ORDER BY sent_at DESC, id DESC LIMIT {SIZE - 1})
+    UNION ALL
+    (SELECT * FROM shown WHERE (sent_at, id) >= (TABLE oldest) ORDER BY sent_at, id LIMIT {SIZE - 1})
+    ORDER BY sent_at, id
+"""
+
 
 def next_messages(thread: Thread) -> list[Message]:
-    """The oldest unread messages, filled up with earlier ones for context. Empty when all have been read."""
-    first = first_unread(thread)
-    if first is None:
-        return []
+    """The oldest unread messages, filled up with earlier ones for context. Empty when all have been read.
 
-    deleted_at = thread.child.last_deletion_at or NEVER
-    near = sorted(_neighbours(thread.pk, *_place(first), deleted_at, kind=type(thread)), key=_place)
-    before = bisect(near, _place(first), key=_place)
-    # One place is kept for the message before: the first may be a short answer that needs its question.
-    messages = [first, *near[before:][: SIZE - 2]]
+    One place is always left for the message before: the first may be a short answer that needs its question.
+    """
+    near = records(Message, _for(thread, AROUND_THE_OLDEST_UNREAD), thread.pk, thread.child.last_deletion_at or NEVER)
+    earlier = list(takewhile(lambda message: message.reading != Reading.UNREAD, near))
+    messages = near[len(earlier) :]
     while len(messages) > 1 and (messages[-1].reading != Reading.UNREAD or _too_long(messages)):
         messages.pop()
-    earlier = near[:before][len(messages) - SIZE :] if isinstance(thread, Conversation) else []
+    if isinstance(thread, Conversation):
+        return [*earlier, *messages][-SIZE:]
     for message in messages:
-        message.document = thread if isinstance(thread, Document) else None  # so that it is not fetched for each
-    return [*earlier, *messages]
+        message.document = thread  # so that it is not fetched for each
+    return messages
 
 
-def first_unread(thread: Thread) -> Message | None:
-    return next(iter(_oldest_unread(thread.pk, kind=type(thread))), None)
+def has_unread(thread: Thread) -> bool:
+    return bool(execute(_for(thread, OLDEST_UNREAD), thread.pk))
 
 
 def window_of(messages: list[Message], thread: Thread) -> Window:
@@ -60,33 +73,12 @@ def window_of(messages: list[Message], thread: Thread) -> Window:
 
 
 @prepared
-def _oldest_unread(thread_id: UUID, *, kind: type[Thread]) -> QuerySet[Message]:
-    return _messages_in(thread_id, kind).filter(reading=Reading.UNREAD).order_by("sent_at", "id")[:1]
-
-
-@prepared
-def _neighbours(
-    thread_id: UUID, sent_at: datetime, message_id: int, deleted_at: datetime, *, kind: type[Thread]
-) -> QuerySet[Message]:
-    """The nearest on each side of a message. Those read before a deletion are left out: they might undo it."""
-    context = Q(reading=Reading.READ, sent_at__gt=deleted_at, received_at__gt=deleted_at)
-    shown = _messages_in(thread_id, kind).filter(context | Q(reading=Reading.UNREAD)).order_by("sent_at", "id")
-    later = shown.filter(Q(sent_at__gt=sent_at) | Q(pk__gt=message_id), sent_at__gte=sent_at)
-    earlier = shown.filter(Q(sent_at__lt=sent_at) | Q(pk__lt=message_id), sent_at__lte=sent_at).reverse()
-    return later[:SIZE].union(earlier[:SIZE], all=True)
-
-
-@prepared
 def _children_of(family_id: UUID) -> QuerySet[Child]:
     return Child.objects.filter(family=family_id)
 
 
-def _messages_in(thread_id: UUID, kind: type[Thread]) -> QuerySet[Message]:
-    return Message.objects.filter(Q(conversation=thread_id) if kind is Conversation else Q(document=thread_id))
-
-
-def _place(message: Message) -> tuple[datetime, int]:
-    return message.sent_at, message.pk
+def _for(thread: Thread, sql: str) -> str:
+    return sql.replace("{thread}", "conversation_id" if isinstance(thread, Conversation) else "document_id")
 
 
 def _too_long(messages: list[Message]) -> bool:
