@@ -23,7 +23,7 @@ def embed(text: str) -> NDArray[np.float32]:
     tokenizer, weights, vectors = _table()
     words = np.array(tokenizer.encode(text).ids, np.intp)
     total = weights[words] @ vectors[words]
-    return total / (np.linalg.norm(total) or 1)
+    return total / (np.sqrt(total @ total) or 1)
 
 
 def packed(text: str) -> bytes:

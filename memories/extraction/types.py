@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 from uuid import UUID
 
 from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
+
+# Several times quicker than calling the enum, and every message does it for each of the child's memories.
+_CATEGORIES = {category.value: category for category in Category}
+_STATUSES = {status.value: status for status in Status}
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,7 @@ class Turn:
     heading: str = ""  # the section of a document that the passage stands under
 
 
-@dataclass(frozen=True)
-class Known:
+class Known(NamedTuple):
     """One of the child's memories."""
 
     id: UUID
@@ -41,7 +44,9 @@ class Known:
     @classmethod
     def of(cls, row: Any) -> "Known":
         """From a memory, or from a tuple with its field names."""
-        return cls(row.id, Category(row.category), row.fact, Status(row.status), row.extracted_key, row.confirmed_at)
+        return cls(
+            row.id, _CATEGORIES[row.category], row.fact, _STATUSES[row.status], row.extracted_key, row.confirmed_at
+        )
 
 
 @dataclass(frozen=True)

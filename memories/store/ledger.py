@@ -1,23 +1,43 @@
 """One child's memories under the child's lock, and the steps that the store's verbs are made of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from children.errors import WrongStateError
 from children.models import Child, Message, Owner
-from children.prepared import insert, prepared, save
+from children.prepared import execute, only, prepared, save
 from memories import classifying, meaning, policy, reconciling
 from memories.extraction.types import Finding, Known
 from memories.language import dates
 from memories.models import Memory, MemoryEvent
-from memories.vocabulary import Category, ContentType, State, Status
+from memories.vocabulary import Category, ContentType, Status
 
 Kind = MemoryEvent.Kind
+LOG = """
+    INSERT INTO memories_memoryevent (memory_id, kind, recorded_at, happened_at, actor_id, origin_id, replaced_id)
+    VALUES (unnest($1::uuid[]), $2, $3, $4, $5, $6, $7)
+"""
+
+
+class Entry(NamedTuple):
+    """As much of a memory as comparing needs. A new fact meets all the child's memories, and changes few or none."""
+
+    id: UUID
+    category: str
+    fact: str
+    status: str
+    extracted_key: str
+    confirmed_at: datetime
+    fact_hash: str
+    quote: str
+    is_active: bool
+    superseded_at: datetime | None
+    deleted_at: datetime | None
 
 
 class Ledger:
@@ -29,39 +49,43 @@ class Ledger:
         self.now = now
 
     @cached_property
-    def rows(self) -> list[Memory]:
-        return _memories_of(self.child.pk)
+    def entries(self) -> dict[str, Entry]:
+        """By the hash of the fact. They are read when first wanted, and `save` keeps them up to date."""
+        return {entry.fact_hash: entry for entry in _entries_of(self.child.pk)}
 
     def reload(self, memory: Memory, *, unchanged_since: datetime | None = None) -> Memory:
         """The row as it is now. With `unchanged_since`, refuse if someone else has changed it."""
-        row = self.child.memories.defer("embedding").get(pk=memory.pk)
+        row = self._row(memory.pk)
         if unchanged_since and row.updated_at != unchanged_since:
             raise WrongStateError("Someone else has changed this memory since you opened it.")
         return row
 
     def with_wording(self, fact: str) -> Memory | None:
-        digest = policy.fact_hash(fact)
-        return next((row for row in self.rows if row.fact_hash == digest), None)
+        entry = self.entries.get(policy.fact_hash(fact))
+        return self._row(entry.id) if entry else None
 
     def was_deleted(self, fact: str, *, since: datetime) -> bool:
-        return any(is_alike(fact, row.fact) for row in self.deleted(since=since))
+        return any(is_alike(fact, entry.fact) for entry in self.deleted(since=since))
 
-    def deleted(self, *, since: datetime) -> list[Memory]:
-        return [row for row in self.rows if row.deleted_at and row.deleted_at >= since]
+    def deleted(self, *, since: datetime) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.deleted_at and entry.deleted_at >= since]
 
     def compare(self, finding: Finding) -> tuple[Memory | None, list[Memory]]:
         """The active memory that already says this, and the memories that cannot hold together with it."""
-        same, rivals = self._compare(finding, [row for row in self.rows if row.is_active])
-        twin = self.with_wording(finding.fact)
-        if twin and twin.is_active:
-            same = twin
+        entries = self.entries.values()
+        verdict = _verdict(finding, [entry for entry in entries if entry.is_active])
+        twin = self.entries.get(policy.fact_hash(finding.fact))
+        same = twin.id if twin and twin.is_active else verdict.same
         # Newer news still outdates this after it has itself been replaced.
-        later = [row for row in self.rows if row.state == State.SUPERSEDED and row.confirmed_at > finding.said_at]
-        return same, [row for row in rivals + self._compare(finding, later)[1] if row not in (same, twin)]
+        later = [entry for entry in entries if _is_superseded(entry) and entry.confirmed_at > finding.said_at]
+        rivals = verdict.conflicts + _verdict(finding, later).conflicts
+        itself = (same, twin and twin.id)
+        return self._row(same) if same else None, [self._row(rival) for rival in rivals if rival not in itself]
 
     def replaced_since(self, moment: datetime, finding: Finding) -> Memory | None:
         """A memory that says this, in whatever words, and was replaced or ended after that moment."""
-        return self._compare(finding, [row for row in self.rows if _outlasted(row, moment)])[0]
+        same = _verdict(finding, [entry for entry in self.entries.values() if _outlasted(entry, moment)]).same
+        return self._row(same) if same else None
 
     def enter(
         self,
@@ -83,7 +107,6 @@ class Ledger:
         kind = Kind.RETURNED if row else Kind.LEARNED
         if row is None:
             row = Memory(child=self.child, created_at=self.now, embedding=meaning.packed(finding.fact))
-            self.rows.append(row)
         vars(row).update(_fields_of(finding) | fields)
         row.origin, row.pinned = origin, row.pinned or finding.pinned
         row.quote_start = max(origin.content.find(row.quote), 0) if origin else 0
@@ -130,13 +153,23 @@ class Ledger:
         row.stale_at, row.stale_reason = stale or (None, "")
         row.fact_hash, row.updated_at = policy.fact_hash(row.fact), self.now
         save(row)
+        if "entries" in vars(self):
+            self.entries[row.fact_hash] = Entry._make(getattr(row, name) for name in Entry._fields)
 
     def log(self, row: Memory, kind: Kind, **fields: Any) -> None:
         self.log_all([row.pk], kind, **fields)
 
-    def log_all(self, memory_ids: Iterable[UUID], kind: Kind, **fields: Any) -> None:
-        fields = {"recorded_at": self.now, "happened_at": self.now, "actor_id": self.actor_id} | fields
-        insert(*(MemoryEvent(memory_id=memory_id, kind=kind, **fields) for memory_id in memory_ids))
+    def log_all(
+        self,
+        memory_ids: list[UUID],
+        kind: Kind,
+        *,
+        happened_at: datetime | None = None,
+        origin: Message | None = None,
+        replaced: Memory | None = None,
+    ) -> None:
+        links = (origin and origin.pk, replaced and replaced.pk)
+        execute(LOG, memory_ids, kind, self.now, happened_at or self.now, self.actor_id, *links)
 
     def recheck_change_of_school(self) -> None:
         """After a school has been deleted or restored: a move that was learned wrongly must not make staff stale."""
@@ -150,30 +183,38 @@ class Ledger:
             return
         self.child.changed_school_at = at
         self.child.save(update_fields=["changed_school_at"])
-        for row in self.rows:
-            if row.is_active and row.category == Category.PROFESSIONAL:
-                self.save(row)
+        for row in self.child.memories.active().filter(category=Category.PROFESSIONAL).defer("embedding"):
+            self.save(row)
 
-    def _compare(self, finding: Finding, rows: Sequence[Memory]) -> tuple[Memory | None, list[Memory]]:
-        if not rows:
-            return None, []
-        by_id = {row.id: row for row in rows}
-        verdict = reconciling.compare(finding, [Known.of(row) for row in rows])
-        return by_id[verdict.same] if verdict.same else None, [by_id[memory_id] for memory_id in verdict.conflicts]
+    def _row(self, memory_id: UUID) -> Memory:
+        return only(_memory(self.child.pk, memory_id), Memory)
 
 
 @prepared
-def _memories_of(child_id: UUID) -> QuerySet[Memory]:
-    return Memory.objects.filter(child=child_id).defer("embedding")
+def _entries_of(child_id: UUID) -> QuerySet[Memory, Any]:
+    return Memory.objects.filter(child=child_id).values_list(*Entry._fields, named=True)
+
+
+@prepared
+def _memory(child_id: UUID, memory_id: UUID) -> QuerySet[Memory]:
+    return Memory.objects.filter(child=child_id, pk=memory_id).defer("embedding")
+
+
+def _verdict(finding: Finding, entries: Sequence[Entry]) -> reconciling.Verdict:
+    return reconciling.compare(finding, list(map(Known.of, entries))) if entries else reconciling.Verdict()
 
 
 def is_alike(fact: str, other: str) -> bool:
     return policy.normalise(fact) == policy.normalise(other) or reconciling.resembles(fact, other)
 
 
-def _outlasted(row: Memory, moment: datetime) -> bool:
+def _is_superseded(row: Memory | Entry) -> bool:
+    return not row.is_active and not row.deleted_at
+
+
+def _outlasted(row: Memory | Entry, moment: datetime) -> bool:
     """Whether it has been superseded, but only since then."""
-    return row.state == State.SUPERSEDED and row.superseded_at is not None and row.superseded_at > moment
+    return _is_superseded(row) and row.superseded_at is not None and row.superseded_at > moment
 
 
 def is_newer(row: Memory, *, than: datetime) -> bool:
