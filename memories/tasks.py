@@ -3,9 +3,9 @@
 import logging
 from datetime import datetime, timedelta
 from importlib import import_module
-from uuid import UUID
+from uuid import UUID, uuid4
 
-from celery import shared_task
+from celery import current_app, shared_task
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -24,8 +24,6 @@ LIVE, BULK = "live", "bulk"
 SLICE_SECONDS = 0.5
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
 LIVE_FOR = timedelta(hours=1)
-# A queue in Redis is a list, which needs no declaring, and nothing shows the arguments' description.
-PLAIN_PUBLISHING = {"declare": (), "argsrepr": "", "kwargsrepr": ""}
 
 
 def read_soon(thread_id: UUID, *, queue: str = LIVE) -> None:
@@ -95,8 +93,12 @@ def warm_up() -> None:
 
 
 def _queue(thread_id: UUID, *, queue: str, after: float | None = None, **arguments: float) -> None:
+    """The least that Celery's message protocol asks for. `apply_async` takes twice as long, and every chat waits."""
+    eta = (timezone.now() + timedelta(seconds=after)).isoformat() if after else None
+    headers = {"lang": "py", "task": f"{__name__}.read", "id": str(uuid4()), "eta": eta}
     try:
-        read.apply_async([str(thread_id), queue], arguments, queue=queue, countdown=after, **PLAIN_PUBLISHING)
+        with current_app.producer_pool.acquire(block=True) as producer:
+            producer.publish([[str(thread_id), queue], arguments, {}], routing_key=queue, headers=headers)
     except (KombuError, RedisError, OSError):
         logger.warning("Could not queue %s; the sweep will", thread_id)
 
