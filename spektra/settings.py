@@ -105,11 +105,12 @@ WHITENOISE_USE_FINDERS = True
 
 # Servers
 
-DATABASES = {"default": dj_database_url.parse(environment.database_url(), conn_health_checks=True)}
+DATABASES = {"default": dj_database_url.parse(environment.database_url())}
 if os.environ.get("SPEKTRA_ROLE") in ("web", "worker"):
     # The pool's waits between tries at reconnecting double. Giving up early starts them afresh with the next request.
     _pool = {"min_size": 1, "max_size": 8, "timeout": 10, "reconnect_timeout": 3}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _pool
+    DATABASES["default"]["ENGINE"] = "spektra.postgres"
 
 # Short timeouts, and failures ignored: with Redis down or frozen, the chat goes on.
 REDIS_TIMEOUT = 0.5
