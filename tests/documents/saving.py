@@ -42,19 +42,20 @@ def paragraph(*parts):
     return f"<w:p>{''.join(parts)}</w:p>"
 
 
-def package(*body, namespace=TRANSITIONAL):
+def package(*body, namespace=TRANSITIONAL, styles="", numbering=""):
     names = f'xmlns:w="{namespace}" xmlns:mc="{COMPATIBILITY}"'
     with zipfile.ZipFile(file := io.BytesIO(), "w") as parts:
         parts.writestr("_rels/.rels", LINKS)
         parts.writestr("word/document.xml", f"<w:document {names}><w:body>{''.join(body)}</w:body></w:document>")
-        parts.writestr("word/styles.xml", f"<w:styles {names}>{STYLES}</w:styles>")
+        parts.writestr("word/styles.xml", f"<w:styles {names}>{STYLES}{styles}</w:styles>")
+        parts.writestr("word/numbering.xml", f"<w:numbering {names}>{numbering}</w:numbering>")
         parts.writestr("word/header1.xml", f"<w:hdr {names}>{paragraph(run('Autism Outreach'))}</w:hdr>")
     return file.getvalue()
 
 
 def as_docx(text):
     body = []
-    for width, blocks in groupby(read_text(_autocorrected(text)).blocks, lambda block: len(block.cells)):
+    for width, blocks in groupby(read_text(autocorrected(text)).blocks, lambda block: len(block.cells)):
         if width == 1:
             body += (_boxed(_edited(b.text)) if len(b.text) % 7 == 0 else _edited(b.text) for b in blocks)
         else:
@@ -65,11 +66,11 @@ def as_docx(text):
 
 def as_plain_text(text):
     """Word's "Plain Text": Windows-1252, each paragraph and each cell on one line, and stars for bullets."""
-    cells = (cell for block in read_text(_autocorrected(text)).blocks for cell in block.cells)
+    cells = (cell for block in read_text(autocorrected(text)).blocks for cell in block.cells)
     return "".join(re.sub("^[•-] ", "* ", cell) + "\r\n" for cell in cells).encode("cp1252")
 
 
-def _autocorrected(text):
+def autocorrected(text):
     text = re.sub(r'(?<!\S)"', "“", text).replace('"', "”").replace("'", "’").replace(" - ", " – ")
     return text.replace("Dr ", "Dr\xa0")
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from memories.documents import details
-from memories.documents.formats import plain, word
+from memories.documents.formats import pdf, plain, word
 from memories.documents.lines import lines_of
 from memories.evaluation import cases, running, scoring
 from memories.extraction import pipeline
-from tests.documents import saving
+from tests.documents import exporting, saving
 from tests.documents.saving import read
 
 CASES = {case.id: case for case in cases.load(Path(__file__).parents[1] / "cases/long-documents.jsonl")}
@@ -48,6 +48,18 @@ def test_each_says_when_it_was_written_what_it_is_and_whose(name):
 def test_each_reads_the_same_in_words_markup(name):
     text = CASES[name].document.text
     assert read(word.read(saving.as_docx(text))) == read(plain.read_text(text))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_reads_the_same_as_a_tagged_pdf(name):
+    text = CASES[name].document.text
+    assert read(pdf.read(exporting.as_pdf(saving.autocorrected(text)))) == read(plain.read_text(text))
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_each_reads_the_same_as_a_printed_pdf(name):
+    text = CASES[name].document.text
+    assert read(pdf.read(exporting.as_pdf(saving.autocorrected(text), tagged=False))) == read(plain.read_text(text))
 
 
 @pytest.mark.parametrize("name", sorted(CASES.keys() - {"long-05"}))  # whose list of advice has no column names

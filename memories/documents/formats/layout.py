@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memories.documents.blocks import Block
-from memories.documents.formats.wrapping import MARKER, continues, joined
+from memories.documents.formats.wrapping import MARKER, breaks_off, continues, joined
 
 # All of these are multiples of the size of the type.
 COLUMN_GAP = 1.8
@@ -16,7 +16,6 @@ PARAGRAPH_GAP = 0.2  # beyond the usual distance between lines
 SPACE = 0.5  # and a little for rounding
 HEADING_SIZE = 1.1
 
-LONG_LINE = 8  # words
 BODY_SHARE = 0.15  # of the words in lower case, at least, are set in the size of the body text
 
 FURNITURE = -1  # the tag of a header, a footer or a repeated row
@@ -70,11 +69,16 @@ Line = list[Word]
 def lines_of(words: list[Word]) -> list[Line]:
     lines: list[Line] = []
     for word in sorted(words, key=lambda word: word.box.top + word.box.bottom):
-        if lines and word.box.top + word.box.bottom < 2 * lines[-1][0].box.bottom:
+        if lines and _are_level(lines[-1][0].box, word.box):
             lines[-1].append(word)
         else:
             lines.append([word])
     return [sorted(line, key=lambda word: word.box.left) for line in lines]
+
+
+def _are_level(upper: Box, lower: Box) -> bool:
+    """Either may be the smaller: raised type reaches only half-way down its line."""
+    return lower.top + lower.bottom < 2 * upper.bottom or upper.top + upper.bottom > 2 * lower.top
 
 
 def blocks_of(sheets: list[Sheet]) -> list[Block]:
@@ -210,9 +214,8 @@ def row_of(cells: list[list[Block]], *, is_first: bool) -> Iterator[Block]:
 
 def was_full(before: Line, line: Line, *, right: float) -> bool:
     """Whether the first word of `line` would not have fitted after `before`."""
-    if len(before) >= LONG_LINE and line[0].text[0].islower() and before[-1].text[-1] not in ".?!:;":
-        return True  # an indent or a picture has narrowed the paragraph
-    return before[-1].box.right + SPACE * line[0].size + line[0].box.width > right
+    needed = before[-1].box.right + SPACE * line[0].size + line[0].box.width
+    return needed > right or breaks_off(_text(before), line[0].text)
 
 
 def cells_of(line: Line) -> list[str]:

@@ -21,13 +21,15 @@ FORM_TYPE = 10
 # All of these are multiples of the size of the type.
 ASCENT = 0.8
 WORD_GAP = 0.15
+NARROWEST_SPACE = 0.03  # PDFium guesses at spaces, and may put one inside a word
 STRUCK_BETWEEN = 0.42, 0.18  # above the baseline
 RAISED_BY = 0.3  # a footnote's mark, at least
-LABEL_WITHIN = 4  # of its tick box
+LABEL_WITHIN = 0.9  # of its tick box: any further, and it may be in another cell
 
 # PDFium gives a hyphen at the end of a line as U+0002, and "Print to PDF" gives Calibri's ligatures these letters.
 _MISNAMED = str.maketrans({"\2": "-", "Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"})
 _BOLD = re.compile("bold|black", re.I)
+_NOTE_MARKS = frozenset("0123456789ivx")
 _TICKS = frozenset("xX✓✔✗✘√×")
 
 
@@ -74,6 +76,7 @@ class _Unfinished:
     left: float
     right: float
     run: _Run  # the largest in it: the "rd" of "3rd" is small and raised
+    gap: float = WORD_GAP  # that ends it
 
     def take(self, letter: str, left: float, right: float, run: _Run) -> bool:
         """False if the letter is no part of this word."""
@@ -81,13 +84,18 @@ class _Unfinished:
         if own.is_turned or run.is_turned:  # it has no lines to speak of, so all of it passes for one word
             self.text += letter * (run.tag == own.tag)
             return run.tag == own.tag
-        gap = max(left - self.right, self.left - right)
-        if letter == " " or gap > WORD_GAP * run.size or abs(run.top - own.top) > max(run.size, own.size) / 2:
+        if letter == " ":
+            self.gap = NARROWEST_SPACE
+            return True
+        is_level = abs(run.top - own.top) <= max(run.size, own.size) / 2
+        if not is_level or max(left - self.right, self.left - right) > self.gap * run.size:
             return False
-        is_footnote = run.size < own.size and letter.isdigit() and own.baseline - run.baseline > RAISED_BY * run.size
+        is_footnote = (
+            run.size < own.size and letter in _NOTE_MARKS and own.baseline - run.baseline > RAISED_BY * run.size
+        )
         self.text += "" if is_footnote else letter
         self.left, self.right = min(left, self.left), max(right, self.right)
-        self.run = run if run.size >= own.size else own
+        self.run, self.gap = run if run.size >= own.size else own, WORD_GAP
         return True
 
     def finished(self) -> Word:
@@ -118,7 +126,7 @@ def _letters(page: PdfPage, drawing: Drawing) -> Iterator[tuple[str, float, floa
         one, other = by_x * box.left + by_y * box.top + shift, by_x * box.right + by_y * box.bottom + shift
         if run.picture_font:
             letter = symbols.pictured(letter, run.picture_font)
-        elif raw.FPDFText_HasUnicodeMapError(text, index):
+        elif letter < " " and raw.FPDFText_HasUnicodeMapError(text, index):
             letter = UNKNOWN
         if run.strikes and any(rule.left < (one + other) / 2 < rule.right for rule in run.strikes):
             letter += STRUCK

@@ -43,6 +43,8 @@ def read(data: bytes) -> Content:
 
 
 def _opened(data: bytes) -> PdfDocument:
+    if b"%%EOF" not in data.rstrip(b"\0")[-4096:]:  # PDFium would open what there is of it, and say nothing
+        raise UnreadableError("This PDF is damaged: its end is missing. Download or save it again.")
     try:
         return PdfDocument(data)
     except PdfiumError as error:

@@ -15,6 +15,8 @@ RAGGED = 0.85  # text copied from a PDF was wrapped by width, so its full lines 
 
 _RULE = re.compile(r"[-=_*|:+ ]{3,}")
 _GAP = re.compile(r"(?<=[^\s.?!,;]) {2,}(?=[^\sa-z])")  # typists also put two spaces after a stop, or by mistake
+_MAC_APOSTROPHE = re.compile(r"[a-z]Õ(?:s|t|ve|re|ll)\b")  # Word for Mac offers it first; "canÕt" would lose its "not"
+_LOST_BOX = re.compile(r"(?<!\S)\?(?!\S)")
 _PAGE_NUMBER = re.compile(r"page \d+(?: of \d+)?|\d+ ?\| ?p ?a ?g ?e|- \d+ -", re.I)
 
 
@@ -24,7 +26,15 @@ def read(data: bytes) -> Content:
         raise UnreadableError("This is not plain text, or is in an encoding that cannot be read. Save it as UTF-8.")
     if "\0" in (text := str(decoded)):
         raise UnreadableError("This is not plain text: it holds NUL characters. Save it again as UTF-8.")
-    return read_text(text)
+    if _MAC_APOSTROPHE.search(text):
+        raise UnreadableError("This is in the old Mac OS encoding, which cannot be read. Save it as UTF-8.")
+    return read_text("".join(map(_with_lost_boxes, text.splitlines(keepends=True))))
+
+
+def _with_lost_boxes(line: str) -> str:
+    """Word's plain text has "?" for every tick box, ticked or not, so no option in a row of them can be believed."""
+    marked, count = _LOST_BOX.subn("☐", line)
+    return marked if count > 1 else line
 
 
 def read_text(text: str) -> Content:

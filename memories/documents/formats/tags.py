@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from heapq import merge
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import resolve1
 
-from memories.documents.blocks import BULLET, Block
+from memories.documents.blocks import BOXES, BULLET, Block
 from memories.documents.formats import layout
 from memories.documents.formats.layout import FURNITURE, Line, Sheet, Word
 from memories.documents.formats.wrapping import NAMED_LABEL, continues, joined
@@ -68,19 +69,16 @@ def tree_of(data: bytes) -> Element:
 
 
 def blocks_of(sheets: list[Sheet], tree: Element) -> list[Block] | None:
-    """None if the tags cannot be relied on, as after pages were merged or a form was filled in."""
+    """None if the tags cannot be relied on, as after pages were merged, or if they part a tick box from its option."""
     pieces = set(tree.pieces())
     strays = []
     for sheet in sheets:
         words = [word for word in sheet.words if word.tag != FURNITURE and (sheet.number, word.tag) not in pieces]
         strays.append(sheet._replace(words=words))
-    if sum(len(sheet.words) for sheet in strays) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets):
+    untagged = [word.text for sheet in strays for word in sheet.words]
+    if len(untagged) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets) or BOXES.intersection(untagged):
         return None
-    blocks = list(_Reader(sheets).blocks(tree))
-    for stray in layout.blocks_of(strays):
-        later = (at for at, block in enumerate(blocks) if (block.page or 0) > (stray.page or 0))
-        blocks.insert(next(later, len(blocks)), stray)
-    return blocks
+    return list(merge(_Reader(sheets).blocks(tree), layout.blocks_of(strays), key=lambda block: block.page or 0))
 
 
 class _Reader:

@@ -15,7 +15,7 @@ from docx.oxml.xmlchemy import BaseOxmlElement as Element
 from memories.documents.blocks import MAX_UNPACKED_BYTES, Block, Content, UnreadableError, check_pages
 from memories.documents.formats import symbols
 from memories.documents.formats.styles import Styles, find, is_on, value
-from memories.documents.formats.wrapping import MARKER, continues, joined
+from memories.documents.formats.wrapping import MARKER, breaks_off, continues, joined
 
 PARAGRAPH, TABLE, ROW, CELL, RUN, TEXT, BOX = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:t", "w:txbxContent"))
 PAGE_BREAK = qn("w:lastRenderedPageBreak")
@@ -141,7 +141,7 @@ def _lines(paragraph: str) -> list[str]:
     """A line break ends a line, unless it was typed in the middle of a sentence."""
     lines: list[str] = []
     for line in map(str.strip, paragraph.split("\n")):
-        if line and lines and continues(lines[-1], line, was_full=False):
+        if line and lines and continues(lines[-1], line, was_full=breaks_off(lines[-1], line)):
             lines[-1] = joined(lines[-1], line)
         elif line:
             lines.append(line)

@@ -4,6 +4,8 @@ import re
 
 from memories.documents.blocks import BULLET
 
+LONG_LINE = 8  # words
+
 # Word's bullets reach a PDF as private characters of the Symbol and Wingdings fonts.
 MARKER = re.compile(
     r"(?:[•◦○▪■●‣·◆❖►➢➔⮚✓✔]|(?![\uf06f\uf078\uf0a8\uf0fd\uf0fe])[\ue000-\uf8ff])\s*"  # but not Wingdings' tick boxes
@@ -22,6 +24,11 @@ def continues(before: str, line: str, *, was_full: bool) -> bool:
     if was_full:
         return not _FIELD.match(line) or bool(_UNFINISHED.search(before[-9:]))
     return line[0].islower() and bool(_UNFINISHED.search(before[-9:]))
+
+
+def breaks_off(before: str, line: str) -> bool:
+    """Whether a long line stops in the middle of a sentence, as when an indent or a picture has narrowed it."""
+    return line[0].islower() and before[-1] not in ".?!:;" and before[-200:].count(" ") + 1 >= LONG_LINE
 
 
 def joined(before: str, line: str) -> str:
