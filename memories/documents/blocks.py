@@ -10,7 +10,6 @@ MAX_CHARACTERS = 1_000_000  # 200 closely typed pages
 MAX_LINES = 30_000
 
 BULLET = "• "
-BOXES = frozenset("☐☒☑")
 
 
 class UnreadableError(Exception):

@@ -8,9 +8,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memories.documents import labels, tables
-from memories.documents.blocks import BOXES, BULLET, Block
+from memories.documents.blocks import BULLET, Block
 from memories.documents.formats.wrapping import bulleted
 from memories.language.words import plain
+
+BOXES = frozenset("☐☒☑")
 
 _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")

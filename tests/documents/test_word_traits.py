@@ -89,13 +89,14 @@ def test_a_drawn_box_in_a_cell_of_its_own_belongs_to_its_row(tagged):
     assert passages(export, tagged=tagged) == ["Autism"]
 
 
-def test_the_answers_in_a_pdf_form_are_read():
+@either_pdf
+def test_the_answers_in_a_pdf_form_are_read(tagged):
     export = Export(header="")
     for text, x, y in ("ADHD", 90, 700), ("Autism", 160, 700), ("Year group:", LEFT, 660):
-        export.show(text, x, y)
+        export.add("P", export.show(text, x, y))
     fields = [("/AS /Off", "76 698 86 708"), ("/AS /Yes", "146 698 156 708"), ("/V (Year 4)", "135 657 200 670")]
     widgets = " ".join(f"<</Subtype /Widget {answer} /Rect [{place}]>>" for answer, place in fields)
-    assert passages(export, tagged=False, fields=widgets) == ["Autism", "Year group: Year 4"]
+    assert passages(export, tagged=tagged, fields=widgets) == ["Autism", "Year group: Year 4"]
 
 
 @either_pdf

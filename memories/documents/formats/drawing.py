@@ -81,7 +81,7 @@ class Drawing:
             self._rules.append(box)
         elif is_small and straight != sides:
             self._ticks.append(box)
-        elif is_outline and is_small and len(sides) > 2 and abs(box.width - box.height) < 2:
+        elif is_outline and is_small and len(sides) in (3, 4, 5) and abs(box.width - box.height) < 2:
             self.squares += [box] if box.width >= SMALLEST_TICK_BOX else []
         elif is_outline:  # and not shading, whose edges are no table's
             self._rules += straight

@@ -18,7 +18,9 @@ HEADING_SIZE = 1.1
 
 BODY_SHARE = 0.15  # of the words in lower case, at least, are set in the size of the body text
 
-FURNITURE = -1  # the tag of a header, a footer or a repeated row
+# Tags for words that have none of their own.
+FURNITURE = -1  # a header, a footer or a repeated row
+ANSWER = -2  # in a form: only its place says what it answers
 
 
 class Box(NamedTuple):

@@ -11,7 +11,7 @@ from pypdfium2 import PdfMatrix, PdfPage, raw
 
 from memories.documents.formats import symbols
 from memories.documents.formats.drawing import Drawing, placed
-from memories.documents.formats.layout import FURNITURE, Box, Word
+from memories.documents.formats.layout import ANSWER, FURNITURE, Box, Word
 
 UNKNOWN = "\ufffd"  # stands for a letter that its font does not name
 STRUCK = "\u0336"  # follows each letter that is struck out, which still takes up room on its line
@@ -177,7 +177,7 @@ def _add_tick_box(words: list[Word], square: Box, *, is_ticked: bool) -> None:
     if gaps:
         label = min(gaps, key=gaps.__getitem__)
         box = label.box._replace(left=square.left, right=square.right)
-        tag = label.tag if gaps[label] <= LABEL_WITHIN * label.size or label.tag == FURNITURE else None
+        tag = label.tag if gaps[label] <= LABEL_WITHIN * label.size or label.tag == FURNITURE else ANSWER
         words.append(label._replace(text="☒" if is_ticked or inside else "☐", box=box, tag=tag))
 
 
@@ -190,7 +190,8 @@ def _fields(page: PdfPage, upright: PdfMatrix) -> Iterator[Word]:
         raw.FPDFAnnot_GetRect(note, place := raw.FS_RECTF())
         raw.FPDFPage_CloseAnnot(note)
         if is_field and (text := ("☐" if state == "Off" else "☒") if state else " ".join(typed.split())):
-            yield Word(text, placed(upright, place.left, place.bottom, place.right, place.top), FORM_TYPE, False)
+            box = placed(upright, place.left, place.bottom, place.right, place.top)
+            yield Word(text, box, FORM_TYPE, False, ANSWER)
 
 
 def _entry(note: Any, key: bytes) -> str:

@@ -55,9 +55,7 @@ def _opened(data: bytes) -> PdfDocument:
 
 def _by_tags(pdf: PdfDocument, data: bytes, sheets: list[Sheet]) -> list[Block] | None:
     made_by = " ".join(map(pdf.get_metadata_value, ("Creator", "Producer")))
-    if (
-        not pdf.is_tagged() or not _WORD_PROCESSOR.search(made_by) or pdf.get_formtype()
-    ):  # a form's answers have no tags
+    if not pdf.is_tagged() or not _WORD_PROCESSOR.search(made_by):
         return None
     from memories.documents.formats import tags  # its parser is slow to import
 

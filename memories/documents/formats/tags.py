@@ -13,9 +13,9 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import resolve1
 
-from memories.documents.blocks import BOXES, BULLET, Block
+from memories.documents.blocks import BULLET, Block
 from memories.documents.formats import layout
-from memories.documents.formats.layout import FURNITURE, Line, Sheet, Word
+from memories.documents.formats.layout import ANSWER, FURNITURE, Line, Sheet, Word
 from memories.documents.formats.wrapping import NAMED_LABEL, continues, joined
 
 TAGGED_SHARE = 0.5  # of the words, at least. The others are read by where they stand.
@@ -69,14 +69,14 @@ def tree_of(data: bytes) -> Element:
 
 
 def blocks_of(sheets: list[Sheet], tree: Element) -> list[Block] | None:
-    """None if the tags cannot be relied on, as after pages were merged, or if they part a tick box from its option."""
+    """None if the tags cannot be relied on, as after pages were merged or a form was filled in."""
     pieces = set(tree.pieces())
     strays = []
     for sheet in sheets:
         words = [word for word in sheet.words if word.tag != FURNITURE and (sheet.number, word.tag) not in pieces]
         strays.append(sheet._replace(words=words))
-    untagged = [word.text for sheet in strays for word in sheet.words]
-    if len(untagged) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets) or BOXES.intersection(untagged):
+    untagged = [word.tag for sheet in strays for word in sheet.words]
+    if len(untagged) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets) or ANSWER in untagged:
         return None
     return list(merge(_Reader(sheets).blocks(tree), layout.blocks_of(strays), key=lambda block: block.page or 0))
 
