@@ -4,7 +4,7 @@ Building a queryset's SQL takes longer than PostgreSQL takes to run it, and so d
 built once in each process and planned once on each connection. No argument or result is kept.
 """
 
-import itertools
+import re
 from collections import namedtuple
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -21,7 +21,7 @@ from psycopg.pq.abc import PGresult
 
 Row = TypeVar("Row")
 Record = TypeVar("Record", bound=Model)
-FEW = 4  # each number of rows up to this gets a statement of its own
+Statement = tuple[str, *tuple[Any, ...]]  # the SQL, and then its arguments
 
 
 def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
@@ -54,31 +54,23 @@ def only(rows: list[Row], model: type[Model]) -> Row:
     return rows[0]
 
 
-def insert(*rows: Model) -> None:
-    """`bulk_create()`, for new rows of one model whose values need no converting."""
-    if len(rows) > FEW:
-        type(rows[0])._default_manager.bulk_create(rows, batch_size=1000)
-    elif rows:
-        sql, names = _insertion(type(rows[0]), len(rows))
-        keys = execute(sql, *(getattr(row, name) for row in rows for name in names))
-        for row, (key,) in zip(rows, keys, strict=True):
-            row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
-
-
-def save(row: Model) -> None:
-    """`row.save()`, for a row whose values need no converting."""
-    if row._state.adding:
-        return insert(row)
+def saving(row: Model) -> Statement:
+    """What `row.save()` would run, for a row that has its id and whose values need no converting."""
     loaded = vars(row)
-    names = [field.attname for field in row._meta.concrete_fields if field.attname in loaded and not field.primary_key]
-    changes = ", ".join(f'"{name}" = ${number}' for number, name in enumerate(names, start=2))
-    execute(f"UPDATE {row._meta.db_table} SET {changes} WHERE id = $1", row.pk, *map(loaded.get, names))
+    names = tuple(name for name in _columns(type(row)) if name in loaded)
+    is_new, row._state.adding, row._state.db = row._state.adding, False, DEFAULT_DB_ALIAS
+    return _writing(row._meta.db_table, names, is_new=is_new), *map(loaded.get, names)
+
+
+def together(write: Statement, other: Statement) -> list[tuple[Any, ...]]:
+    """Run two statements as one, and return the second's rows. Neither sees what the other writes."""
+    return execute(_joined(write[0], other[0], offset=len(write) - 1), *write[1:], *other[1:])
 
 
 def records(model: type[Record], sql: str, *arguments: Any) -> list[Record]:
     """Run a statement that returns rows of the model's table. It says `{columns}` where they are to be listed."""
-    sql, names = _with_columns(model, sql)
-    return [_record(model, names, values) for values in execute(sql, *arguments)]
+    names = _columns(model)
+    return [_record(model, names, values) for values in execute(sql.format(columns=", ".join(names)), *arguments)]
 
 
 def execute(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
@@ -93,17 +85,18 @@ def execute(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
     if database.queries_logged:
         database.queries_log.append({"sql": sql, "time": "0"})
     driver = database.connection
-    libpq, statements = driver.pgconn, vars(driver).setdefault("spektra_statements", {})
+    if not hasattr(driver, "prepared_here"):
+        driver.prepared_here = {}, Transformer(driver)
+    libpq, (names, converter) = driver.pgconn, driver.prepared_here
     with database.wrap_database_errors:
         if not database.autocommit and libpq.transaction_status == TransactionStatus.IDLE:
             _checked(libpq.exec_(b"BEGIN"))  # `atomic` leaves this to the first cursor
-        if sql not in statements:
-            name = b"statement_%d" % len(statements)
+        if sql not in names:
+            name = b"statement_%d" % len(names)
             _checked(libpq.prepare(name, sql.encode()))
-            statements[sql] = name, Transformer(driver)
-        name, converter = statements[sql]
+            names[sql] = name
         values = converter.dump_sequence(arguments, [PyFormat.TEXT] * len(arguments))
-        result = _checked(libpq.exec_prepared(name, values, result_format=Format.BINARY))
+        result = _checked(libpq.exec_prepared(names[sql], values, result_format=Format.BINARY))
         converter.set_pgresult(result)
         rows = converter.load_rows(0, result.ntuples, tuple)
         result.clear()
@@ -141,14 +134,19 @@ def _record(model: type[Record], names: Sequence[str], values: Sequence[Any]) ->
 
 
 @cache
-def _with_columns(model: type[Model], sql: str) -> tuple[str, list[str]]:
-    names = [field.attname for field in model._meta.concrete_fields]
-    return sql.format(columns=", ".join(names)), names
+def _columns(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
 
 
 @cache
-def _insertion(model: type[Model], count: int) -> tuple[str, list[str]]:
-    names = [field.attname for field in model._meta.concrete_fields if not field.db_returning]
-    columns, numbers = ", ".join(f'"{name}"' for name in names), itertools.count(1)
-    values = "), (".join(", ".join(f"${next(numbers)}" for _ in names) for _ in range(count))
-    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values}) RETURNING id", names
+def _writing(table: str, names: tuple[str, ...], *, is_new: bool) -> str:
+    columns, values = ", ".join(names), ", ".join(f"${number + 1}" for number in range(len(names)))
+    if is_new:
+        return f"INSERT INTO {table} ({columns}) VALUES ({values})"
+    return f"UPDATE {table} SET ({columns}) = ({values}) WHERE id = ${names.index('id') + 1}"
+
+
+@cache
+def _joined(write: str, other: str, *, offset: int) -> str:
+    renumbered = re.sub(r"(?<=\$)\d+", lambda number: str(int(number[0]) + offset), other)
+    return f"WITH written AS ({write}) {renumbered}"

@@ -21,7 +21,7 @@ from memories.models import ExtractionRun, JobRun
 logger = logging.getLogger(__name__)
 
 LIVE, BULK = "live", "bulk"
-SLICE_SECONDS = 0.5
+SLICE_SECONDS = {LIVE: 0.5, BULK: 2.0}  # each slice reads the child's memories afresh
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
 LIVE_FOR = timedelta(hours=1)
 
@@ -52,7 +52,7 @@ def read(thread: str, queue: str = LIVE, resumed: bool = False, retry_in: float 
     thread_id = UUID(thread)
     wait = 0 if resumed else cooldown.seconds_to_wait(thread_id)
     if not wait:
-        progress = pipeline.drain(thread_id, seconds=SLICE_SECONDS)
+        progress = pipeline.drain(thread_id, seconds=SLICE_SECONDS[queue])
         if progress == pipeline.Progress.MORE:
             _queue(thread_id, queue=BULK, resumed=True)
         elif progress == pipeline.Progress.SETBACK:

@@ -2,8 +2,6 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from enum import Enum, auto
 from typing import Any
@@ -32,6 +30,17 @@ COUNT_ATTEMPT = f"UPDATE children_message SET attempts = attempts + $2 WHERE {ST
 GIVE_UP = f"UPDATE children_message SET reading = 'failed' WHERE {STILL_UNREAD} AND attempts >= $2 RETURNING id"
 COUNT_TOKENS = "INSERT INTO memories_extractionrun (at, tokens, error) VALUES (now(), $1, '')"
 
+# One reader for each thread, across all servers. PostgreSQL frees the lock if its holder dies.
+# The reader's commits do not wait for the disk: if a crash loses one, its window is unread again.
+TAKE = "SELECT set_config('synchronous_commit', 'off', false) WHERE pg_try_advisory_lock($1)"
+# It looks again as it lets go: the task for a message that came a moment ago may have met the lock and left.
+# The sweep finds one that does both during this very statement.
+LET_GO = """
+    SELECT set_config('synchronous_commit', NULL, false), pg_advisory_unlock($1),
+        EXISTS (SELECT FROM children_message WHERE conversation_id = $2 AND reading = 'unread')
+        OR EXISTS (SELECT FROM children_message WHERE document_id = $2 AND reading = 'unread')
+"""
+
 
 class Progress(Enum):
     DONE = auto()  # or left to a run that is already going
@@ -39,19 +48,20 @@ class Progress(Enum):
     SETBACK = auto()
 
 
+@memo.scope()
 def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
     """Read a conversation's or a document's unread messages in order, for about this long."""
     deadline = time.monotonic() + seconds
     while True:
-        with _exclusive(thread_id) as ours:
-            thread = _find(thread_id) if ours else None
-            if thread is None or not thread.child.is_remembered:
-                return Progress.DONE
-            messages = windows.next_messages(thread)
-            if messages and not _try_window(messages, thread):
-                return Progress.SETBACK
-        # Asked after letting go: the task for a message that came a moment ago may have met the lock and left.
-        if not windows.has_unread(thread):
+        if not execute(TAKE, _lock_key(thread_id)):
+            return Progress.DONE
+        try:
+            progress = _read_next(thread_id)
+        finally:
+            [(_, _, has_unread)] = execute(LET_GO, _lock_key(thread_id), thread_id)
+        if progress != Progress.MORE:
+            return progress
+        if not has_unread:
             return Progress.DONE
         if time.monotonic() > deadline:
             return Progress.MORE
@@ -83,6 +93,14 @@ def builtin_extractor() -> Extractor:
     from memories.extraction.builtin.extractor import BuiltinExtractor
 
     return BuiltinExtractor()
+
+
+def _read_next(thread_id: UUID) -> Progress:
+    thread = _find(thread_id)
+    if thread is None or not thread.child.is_remembered:
+        return Progress.DONE
+    messages = windows.next_messages(thread)
+    return Progress.SETBACK if messages and not _try_window(messages, thread) else Progress.MORE
 
 
 def _try_window(messages: list[Message], thread: Thread) -> bool:
@@ -124,16 +142,5 @@ def _with_owner(thread_id: UUID, *, kind: type[Thread]) -> QuerySet[Any]:
     return kind.objects.filter(pk=thread_id).select_related("child__family")
 
 
-@contextmanager
-def _exclusive(thread_id: UUID) -> Iterator[bool]:
-    """One reader for each thread, across all servers. PostgreSQL frees the lock if its holder dies.
-
-    The reader's commits do not wait for the disk: if a crash loses one, its window is unread again.
-    """
-    key = int.from_bytes(thread_id.bytes[:8], signed=True)
-    ours = bool(execute("SELECT set_config('synchronous_commit', 'off', false) WHERE pg_try_advisory_lock($1)", key))
-    try:
-        yield ours
-    finally:
-        if ours:
-            execute("SELECT set_config('synchronous_commit', NULL, false), pg_advisory_unlock($1)", key)
+def _lock_key(thread_id: UUID) -> int:
+    return int.from_bytes(thread_id.bytes[:8], signed=True)

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from children.models import Child, Conversation, Document, Message, Reading, Role, Thread
-from children.prepared import execute, prepared, records
+from children.prepared import prepared, records
 from memories import recall
 from memories.extraction.types import Person, Turn, Window
 from memories.language import attribution
@@ -18,12 +18,12 @@ MAX_UNREAD_CHARACTERS = 8_000  # unless one message alone is longer
 MAX_CONTEXT_CHARACTERS = 1_500  # of each message that is shown only as context
 NEVER = datetime.min.replace(tzinfo=UTC)
 
-OLDEST_UNREAD = """
-    SELECT sent_at, id FROM children_message WHERE {thread} = $1 AND reading = 'unread' ORDER BY sent_at, id LIMIT 1
-"""
 # What was read before a deletion ($2) is not shown again: it might undo it.
 AROUND_THE_OLDEST_UNREAD = f"""
-    WITH oldest AS ({OLDEST_UNREAD}), shown AS NOT MATERIALIZED (
+    WITH oldest AS (
+        SELECT sent_at, id FROM children_message WHERE {{thread}} = $1 AND reading = 'unread'
+        ORDER BY sent_at, id LIMIT 1
+    ), shown AS NOT MATERIALIZED (
         SELECT {{columns}} FROM children_message
         WHERE {{thread}} = $1 AND (reading = 'unread' OR reading = 'read' AND least(sent_at, received_at) > $2)
     )
@@ -39,7 +39,8 @@ def next_messages(thread: Thread) -> list[Message]:
 
     One place is always left for the message before: the first may be a short answer that needs its question.
     """
-    near = records(Message, _for(thread, AROUND_THE_OLDEST_UNREAD), thread.pk, thread.child.last_deletion_at or NEVER)
+    sql = AROUND_THE_OLDEST_UNREAD.replace("{thread}", f"{thread._meta.model_name}_id")
+    near = records(Message, sql, thread.pk, thread.child.last_deletion_at or NEVER)
     earlier = list(takewhile(lambda message: message.reading != Reading.UNREAD, near))
     messages = near[len(earlier) :]
     while len(messages) > 1 and (messages[-1].reading != Reading.UNREAD or _too_long(messages)):
@@ -49,10 +50,6 @@ def next_messages(thread: Thread) -> list[Message]:
     for message in messages:
         message.document = thread  # so that it is not fetched for each
     return messages
-
-
-def has_unread(thread: Thread) -> bool:
-    return bool(execute(_for(thread, OLDEST_UNREAD), thread.pk))
 
 
 def window_of(messages: list[Message], thread: Thread) -> Window:
@@ -75,10 +72,6 @@ def window_of(messages: list[Message], thread: Thread) -> Window:
 @prepared
 def _children_of(family_id: UUID) -> QuerySet[Child]:
     return Child.objects.filter(family=family_id)
-
-
-def _for(thread: Thread, sql: str) -> str:
-    return sql.replace("{thread}", "conversation_id" if isinstance(thread, Conversation) else "document_id")
 
 
 def _too_long(messages: list[Message]) -> bool:

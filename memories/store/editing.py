@@ -40,8 +40,7 @@ def correct(
     row.category = category or row.category
     row.tags = row.tags if tags is None else list(tags)
     row.pinned = row.pinned if pinned is None else pinned
-    ledger.save(row)
-    ledger.log(row, Kind.EDITED)
+    ledger.save(row, Kind.EDITED)
     return row
 
 
@@ -58,8 +57,7 @@ def end(memory: Memory, *, by: Owner, now: datetime) -> Memory:
     ledger = Ledger(memory.child_id, by=by, now=now)
     row = _in_use(ledger, memory)
     row.is_active, row.superseded_at, row.asked_at = False, now, None
-    ledger.save(row)
-    ledger.log(row, Kind.SUPERSEDED)
+    ledger.save(row, Kind.SUPERSEDED)
     return row
 
 

@@ -126,8 +126,7 @@ def reinstate(ledger: Ledger, row: Memory) -> None:
         row.supersedes = ledger.settle(row, rivals) or row.supersedes
     if _quotes_a_deleted_fact(row):
         row.quote = ""
-    ledger.save(row)
-    ledger.log(row, Kind.RESTORED)
+    ledger.save(row, Kind.RESTORED)
     if row.category == Category.SCHOOL:
         ledger.recheck_change_of_school()
 
@@ -147,7 +146,7 @@ def _mark_deleted(ledger: Ledger, rows: Sequence[Memory]) -> int:
     for row in rows:
         vars(row).update(changes)
     ids = [row.pk for row in rows]
-    ledger.log_all(ids, Kind.DELETED)
+    ledger.log(ids, Kind.DELETED)
     JournalEntry.note(JournalEntry.Kind.FORGOT, ids, child_id=ledger.child.pk, at=ledger.now)
     ledger.child.last_deletion_at = ledger.now
     ledger.child.save(update_fields=["last_deletion_at"])

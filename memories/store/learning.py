@@ -1,5 +1,6 @@
 """How facts get in: from extraction, from a parent's answer to a question, or written directly."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,7 +11,7 @@ from django.db.models import Count, Q
 
 from children.errors import BadValueError, WrongStateError
 from children.models import Child, Message, Owner, Reading
-from children.prepared import execute, insert
+from children.prepared import execute, saving
 from memories import classifying, policy, reconciling
 from memories.extraction.types import Finding, Known, Rejection
 from memories.language import memo
@@ -19,7 +20,12 @@ from memories.models import Decision, Memory, MemoryCandidate
 from memories.store.ledger import Ledger, is_newer
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
-MARK_READ = "UPDATE children_message SET reading = 'read' WHERE id = ANY($1) AND reading = 'unread' RETURNING id"
+DECIDE_AND_MARK_READ = """
+    WITH decided AS (
+        INSERT INTO memories_memorycandidate SELECT * FROM json_populate_recordset(NULL::memories_memorycandidate, $1)
+    )
+    UPDATE children_message SET reading = 'read' WHERE id = ANY($2) AND reading = 'unread' RETURNING id
+"""
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,7 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
     if siblings := {finding.sibling_id for finding in lesson.findings if finding.sibling_id}:
         Child.objects.lock_all({unread[0].child_id, *siblings})
     ledger = Ledger(unread[0].child_id, by=None, now=now)
-    if not ledger.child.is_remembered or len(execute(MARK_READ, [message.pk for message in unread])) != len(unread):
-        transaction.set_rollback(True)
+    if not ledger.child.is_remembered:
         return
 
     decided = [
@@ -60,11 +65,14 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
             doubtful.append((replace(finding, doubt=doubt), origin))
         else:
             decided.append(_candidate(finding, origin, ledger.child, **_promote(ledger, finding, origin)))
-    insert(*decided)
+    as_json = json.dumps(list(map(vars, decided)), default=str)
+    if len(execute(DECIDE_AND_MARK_READ, as_json, [message.pk for message in unread])) != len(unread):
+        transaction.set_rollback(True)  # they have been deleted or read meanwhile
+        return
 
     for finding, origin in doubtful:
         subject = Ledger(finding.sibling_id, by=None, now=now) if finding.sibling_id else ledger
-        insert(_candidate(finding, origin, subject.child, **_put_to_parent(subject, finding, origin)))
+        execute(*saving(_candidate(finding, origin, subject.child, **_put_to_parent(subject, finding, origin))))
 
 
 @transaction.atomic

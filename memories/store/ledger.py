@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from children.errors import WrongStateError
 from children.models import Child, Message, Owner
-from children.prepared import execute, only, prepared, save
+from children.prepared import Statement, execute, only, prepared, saving, together
 from memories import classifying, meaning, policy, reconciling
 from memories.extraction.types import Finding, Known
 from memories.language import dates
@@ -111,10 +111,9 @@ class Ledger:
         row.origin, row.pinned = origin, row.pinned or finding.pinned
         row.quote_start = max(origin.content.find(row.quote), 0) if origin else 0
         row.supersedes = self.settle(row, rivals)
-        self.save(row)
         day = dates.event_date(row.fact)
         happened_at = policy.start_of(day) if day else since or finding.said_at
-        self.log(row, kind, happened_at=happened_at, origin=origin, replaced=row.supersedes)
+        self.save(row, kind, happened_at=happened_at, origin=origin, replaced=row.supersedes)
         return row
 
     def settle(self, row: Memory, rivals: Sequence[Memory]) -> Memory | None:
@@ -125,8 +124,7 @@ class Ledger:
             return None
         for rival in rivals:
             rival.is_active, rival.superseded_at = False, row.confirmed_at
-            self.save(rival)
-            self.log(rival, Kind.SUPERSEDED, happened_at=row.confirmed_at)
+            self.save(rival, Kind.SUPERSEDED, happened_at=row.confirmed_at)
             if rival.category == Category.SCHOOL and reconciling.is_school_move(rival.fact, row.fact):
                 self._date_change_of_school(max(row.confirmed_at, self.child.changed_school_at or row.confirmed_at))
         return max(rivals, key=lambda rival: rival.confirmed_at, default=None)
@@ -135,11 +133,11 @@ class Ledger:
         """The parent has said it again."""
         if said_at > row.confirmed_at:
             row.confirmed_at, row.asked_at, row.kept_until = said_at, None, None
-        self.save(row)
-        self.log(row, Kind.CONFIRMED, happened_at=said_at, origin=origin)
+        self.save(row, Kind.CONFIRMED, happened_at=said_at, origin=origin)
         return row
 
-    def save(self, row: Memory) -> None:
+    def save(self, row: Memory, kind: Kind | None = None, **event: Any) -> None:
+        """Write the row with its staleness worked out afresh. With a `kind`, also log what happened to it."""
         category = Category(row.category)
         stale = policy.staleness(
             category=category,
@@ -152,24 +150,15 @@ class Ledger:
         )
         row.stale_at, row.stale_reason = stale or (None, "")
         row.fact_hash, row.updated_at = policy.fact_hash(row.fact), self.now
-        save(row)
+        if kind:
+            together(saving(row), self._logging([row.pk], kind, **event))
+        else:
+            execute(*saving(row))
         if "entries" in vars(self):
             self.entries[row.fact_hash] = Entry._make(getattr(row, name) for name in Entry._fields)
 
-    def log(self, row: Memory, kind: Kind, **fields: Any) -> None:
-        self.log_all([row.pk], kind, **fields)
-
-    def log_all(
-        self,
-        memory_ids: list[UUID],
-        kind: Kind,
-        *,
-        happened_at: datetime | None = None,
-        origin: Message | None = None,
-        replaced: Memory | None = None,
-    ) -> None:
-        links = (origin and origin.pk, replaced and replaced.pk)
-        execute(LOG, memory_ids, kind, self.now, happened_at or self.now, self.actor_id, *links)
+    def log(self, memory_ids: list[UUID], kind: Kind) -> None:
+        execute(*self._logging(memory_ids, kind))
 
     def recheck_change_of_school(self) -> None:
         """After a school has been deleted or restored: a move that was learned wrongly must not make staff stale."""
@@ -185,6 +174,18 @@ class Ledger:
         self.child.save(update_fields=["changed_school_at"])
         for row in self.child.memories.active().filter(category=Category.PROFESSIONAL).defer("embedding"):
             self.save(row)
+
+    def _logging(
+        self,
+        memory_ids: list[UUID],
+        kind: Kind,
+        *,
+        happened_at: datetime | None = None,
+        origin: Message | None = None,
+        replaced: Memory | None = None,
+    ) -> Statement:
+        links = (origin and origin.pk, replaced and replaced.pk)
+        return LOG, memory_ids, kind, self.now, happened_at or self.now, self.actor_id, *links
 
     def _row(self, memory_id: UUID) -> Memory:
         return only(_memory(self.child.pk, memory_id), Memory)

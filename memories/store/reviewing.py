@@ -56,6 +56,5 @@ def _open(memory: Memory, *, by: User, now: datetime, unchanged_since: datetime)
 
 def _set_aside(ledger: Ledger, row: Memory, kind: Kind) -> Memory:
     row.kept_until = ledger.now + policy.KEPT_FOR
-    ledger.save(row)
-    ledger.log(row, kind)
+    ledger.save(row, kind)
     return row

@@ -239,7 +239,7 @@ def test_a_turn_with_a_fact_takes_a_fixed_number_of_statements(model, keyed, dja
     for text in ("Loves trains", "Has autism", "In Year 4"):
         write(child, text)
     model.will_extract(DYSLEXIA)
-    with django_assert_num_queries(18):  # two are the test's own savepoint
+    with django_assert_num_queries(15):  # two are the test's own savepoint
         send(conversation, "She has dyslexia", ("assistant", "Thank you."))
         pipeline.drain(conversation.pk)
     assert "Has dyslexia" in facts(child)

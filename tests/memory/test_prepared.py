@@ -3,7 +3,7 @@ from django.db import IntegrityError, OperationalError, connection, transaction
 
 from children.models import Child
 from children.models.accounts import conversation_of
-from children.prepared import FEW, execute, insert, prepared, save
+from children.prepared import execute, prepared, saving, together
 from memories.models import Memory
 from tests.helpers import add_child
 
@@ -31,26 +31,29 @@ def test_a_statement_outlives_a_rollback_and_is_prepared_again_on_a_new_connecti
     connection.close()
     with pytest.raises(IntegrityError), transaction.atomic():
         named(child.name)
-        insert(child)
+        execute(*saving(Child(id=child.pk, family=child.family)))
     assert named(child.name) == [child]
     connection.close()
     assert named(child.name) == [child]
 
 
-@pytest.mark.parametrize("count", [0, 1, FEW, FEW + 1])
-def test_an_inserted_row_reads_back_as_it_was(child, count):
-    details = {"category": "school", "tags": ['a "b", {c}'], "embedding": b"\0'\\"}
-    rows = [Memory(child=child, fact_hash=str(number), **details) for number in range(count)]
-    insert(*rows)
+def test_a_new_row_reads_back_as_it_was(child):
+    row = Memory(child=child, category="school", tags=['a "b", {c}'], embedding=b"\0'\\")
+    execute(*saving(row))
     names = [field.attname for field in Memory._meta.concrete_fields]
-    stored = child.memories.order_by("fact_hash").values_list(*names)
-    assert list(stored) == [tuple(getattr(row, name) for name in names) for row in rows]
+    assert child.memories.values_list(*names).get() == tuple(getattr(row, name) for name in names)
+
+
+def test_statements_that_run_together_keep_their_own_arguments(child):
+    row = Memory(child=child, category="school", fact="Costs $1")
+    assert together(saving(row), ("SELECT $2::text, $1::text", "a", "b")) == [("b", "a")]
+    assert child.memories.get().fact == "Costs $1"
 
 
 @pytest.mark.django_db(transaction=True)
 def test_a_statement_that_opens_a_transaction_is_rolled_back_with_it(child):
     with transaction.atomic():
-        insert(Memory(child=child, category="school"))
+        execute(*saving(Memory(child=child, category="school")))
         transaction.set_rollback(True)
     assert not child.memories.exists()
 
@@ -75,5 +78,5 @@ def test_saving_a_row_leaves_what_was_not_loaded(child):
     Memory.objects.create(child=child, category="school", embedding=b"kept")
     (row,) = prepared(lambda: Memory.objects.defer("embedding"))()
     row.fact = "Attends Oakfield"
-    save(row)
+    execute(*saving(row))
     assert child.memories.values_list("fact", "embedding").get() == ("Attends Oakfield", b"kept")
