@@ -72,7 +72,8 @@ def split_amounts(fact: str) -> tuple[dict[str, frozenset[str]], str]:
         return " "
 
     fact = _CHANGED_TO.sub(r"to \2 \1", fact)
-    rest = _OLD_AMOUNT.sub(" ", fact) if AMOUNT.search(fact) or FREQUENCY.search(fact) else fact
+    has_old_amount = _OLD_AMOUNT.search(fact) and (AMOUNT.search(fact) or FREQUENCY.search(fact))
+    rest = _OLD_AMOUNT.sub(" ", fact) if has_old_amount else fact
     rest = re.sub(r"\b1[:-]1\b", "one-to-one support", rest)  # or "1:1 a week" would be once a week
     if re.search(r"\b(?:support|TA|LSA|assistant)\b", rest):
         rest = _ALL_OR_PART.sub(lambda found: take("hours", "part" if found["part"] else "all"), rest)

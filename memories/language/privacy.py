@@ -9,7 +9,9 @@ _AS_TYPED = (
     | dict.fromkeys([0x09, 0xA0, *range(0x2000, 0x200E), 0x202F, 0x205F, 0x2060, 0x3000, 0xFEFF], ord(" "))
     | dict.fromkeys([0xAD, *range(0x2010, 0x2016), 0x2212], ord("-"))
 )
-_DIGIT_OR_AT = re.compile(r"[\d@\uff20]")  # whatever is masked has one, and most texts have none
+_DIGIT_OR_AT = re.compile(r"[\d@\uff20]")
+# Whatever is masked has an @, the end of a postcode or ten digits. Most texts have none of them.
+_WORTH_SEARCHING = re.compile(r"[@\uff20]|\d(?:[^\W\d]{2}|(?:\D*\d){9})")
 _GAP = "[ -]{0,4}"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # A UK number has ten or eleven digits and starts with 0. Dots are left out, as dates are written with them.
@@ -68,7 +70,7 @@ def identifies(text: str) -> bool:
 
 def mask(text: str) -> str:
     """Put a label in place of each e-mail address, NHS number, phone number and postcode."""
-    if not _DIGIT_OR_AT.search(text):
+    if not (_DIGIT_OR_AT.search(text) and _WORTH_SEARCHING.search(text)):
         return text
     text = _masked(text, _EMAIL.finditer, "[email]")
     text = _masked(text, _phone_numbers, "[phone]")

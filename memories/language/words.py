@@ -34,7 +34,7 @@ _PUNCTUATION = str.maketrans("‘’ʼ`“”–—‑", "''''\"\"---")
 
 def plain(text: str) -> str:
     """The same text with straight quotes and hyphens, character for character."""
-    return text.translate(_PUNCTUATION)
+    return text.replace("`", "'") if text.isascii() else text.translate(_PUNCTUATION)
 
 
 def words(text: str) -> list[str]:
