@@ -108,7 +108,7 @@ WHITENOISE_USE_FINDERS = True
 DATABASES = {"default": dj_database_url.parse(environment.database_url())}
 if os.environ.get("SPEKTRA_ROLE") in ("web", "worker"):
     # The pool's waits between tries at reconnecting double. Giving up early starts them afresh with the next request.
-    _pool = {"min_size": 1, "max_size": 8, "timeout": 10, "reconnect_timeout": 3}
+    _pool = {"min_size": 0, "max_size": 8, "timeout": 10, "reconnect_timeout": 3}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _pool
     DATABASES["default"]["ENGINE"] = "spektra.postgres"
 
