@@ -2,7 +2,7 @@
 
 import logging
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any
 from uuid import UUID
@@ -25,6 +25,7 @@ from memories.models import ExtractionRun
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
+JUST_NOW = timedelta(seconds=5)
 STILL_UNREAD = "id = ANY($1) AND reading = 'unread'"
 COUNT_ATTEMPT = f"UPDATE children_message SET attempts = attempts + $2 WHERE {STILL_UNREAD}"
 GIVE_UP = f"UPDATE children_message SET reading = 'failed' WHERE {STILL_UNREAD} AND attempts >= $2 RETURNING id"
@@ -111,17 +112,22 @@ def _try_window(messages: list[Message], thread: Thread) -> bool:
     if any(message.attempts >= MAX_ATTEMPTS for message in unread):
         execute(GIVE_UP, ids, MAX_ATTEMPTS)
         return True
-    # Counted beforehand, so that a window that kills its worker is counted too.
-    execute(COUNT_ATTEMPT, ids, 1)
+    # A window that has been waiting may have killed its last worker, so its try is counted before it can do so again.
+    is_counted = timezone.now() - min(message.received_at for message in unread) > JUST_NOW
+    if is_counted:
+        execute(COUNT_ATTEMPT, ids, 1)
     try:
         learn_from(messages, thread)
     except ObjectDoesNotExist:
         return True  # erased while it was being read
     except (ExtractorUnavailableError, OperationalError, InterfaceError) as outage:
-        execute(COUNT_ATTEMPT, ids, -1)
+        if is_counted:
+            execute(COUNT_ATTEMPT, ids, -1)
         _report(outage, thread)
         return False
     except Exception as fault:  # Whatever went wrong, it must be counted and must never look like "no facts".
+        if not is_counted:
+            execute(COUNT_ATTEMPT, ids, 1)
         _report(fault, thread)
         return bool(execute(GIVE_UP, ids, MAX_ATTEMPTS))
     return True

@@ -1,6 +1,7 @@
 """Nothing said is lost, and nothing deleted returns, whatever the model does. The model here is scripted."""
 
 import json
+import sys
 import time
 
 import pytest
@@ -166,12 +167,26 @@ def test_a_window_that_always_times_out_while_the_model_answers_is_stepped_over(
     assert "dyslexia" not in json.dumps(model.requests[1])
 
 
-def test_a_window_that_keeps_killing_its_worker_is_stepped_over(model, child):
+def test_a_window_that_keeps_killing_its_worker_is_stepped_over(model, child, monkeypatch):
     conversation = child.conversations.create()
     send(conversation, "She has dyslexia")
-    conversation.messages.update(attempts=pipeline.MAX_ATTEMPTS)
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "learn_from", lambda *window: sys.exit())
+        for _ in range(1 + pipeline.MAX_ATTEMPTS):
+            with pytest.raises(SystemExit):
+                pipeline.drain(conversation.pk)
+            conversation.messages.update(received_at=days_ago(1))  # the sweep comes later
     tell(child, "Thanks")
     assert readings(conversation) == [Reading.FAILED, Reading.READ]
+
+
+@pytest.mark.parametrize("waited", [0, 1])
+@pytest.mark.parametrize(("status", "tries"), [(400, 1), (503, 0)])
+def test_a_fault_counts_once_and_an_outage_never_however_long_the_window_waited(model, child, waited, status, tries):
+    conversation = child.conversations.create()
+    conversation.messages.create(child=child, content="She has dyslexia", received_at=days_ago(waited))
+    model.will_fail(status)
+    assert (pipeline.drain(conversation.pk), conversation.messages.get().attempts) == (Progress.SETBACK, tries)
 
 
 def test_a_deleted_fact_s_message_is_no_longer_shown(model, parent, child):
@@ -239,7 +254,7 @@ def test_a_turn_with_a_fact_takes_a_fixed_number_of_statements(model, keyed, dja
     for text in ("Loves trains", "Has autism", "In Year 4"):
         write(child, text)
     model.will_extract(DYSLEXIA)
-    with django_assert_num_queries(15):  # two are the test's own savepoint
+    with django_assert_num_queries(14):  # two are the test's own savepoint
         send(conversation, "She has dyslexia", ("assistant", "Thank you."))
         pipeline.drain(conversation.pk)
     assert "Has dyslexia" in facts(child)
