@@ -77,7 +77,7 @@ def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = Fal
     options = {
         "bind": f"fd://{listener}",
         "workers": processes,
-        "worker_class": "gthread",
+        "worker_class": "spektra.launcher.turns.Worker",
         "threads": WEB_THREADS,
         "keepalive": 75,  # Longer than a proxy's own limit, so that it never reuses a connection as we close it.
         "preload_app": True,
