@@ -25,12 +25,13 @@ class ContextOutput(serializers.Serializer):
 
 class Context(Endpoint):
     serializer_class = ContextOutput
-    output = ContextOutput()  # shared, as building its fields takes a tenth of the request
+    # Shared, as building their fields takes a sixth of the request.
+    input, output = ContextQuery(), ContextOutput()
 
     @extend_schema(parameters=[ContextQuery])
     def get(self, request: Request, **ids: Any) -> Response:
         """Get the block to put before your system prompt."""
-        return self._ranked_for(self.query(ContextQuery)["q"])
+        return self._ranked_for(request.query_params.dict())
 
     @extend_schema(request=ContextQuery)
     def post(self, request: Request, **ids: Any) -> Response:
@@ -38,8 +39,9 @@ class Context(Endpoint):
 
         A URL is limited in length, and is written to access logs.
         """
-        return self._ranked_for(self.body(ContextQuery)["q"])
+        return self._ranked_for(request.data)
 
-    def _ranked_for(self, question: str) -> Response:
+    def _ranked_for(self, given: Any) -> Response:
+        question = self.input.run_validation(given)["q"]
         context = recall.context_for(self.child, question=question, now=self.now)
         return Response(self.output.to_representation(context))
