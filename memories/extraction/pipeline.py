@@ -38,8 +38,7 @@ TAKE = "SELECT set_config('synchronous_commit', 'off', false) WHERE pg_try_advis
 # The sweep finds one that does both during this very statement.
 LET_GO = """
     SELECT set_config('synchronous_commit', NULL, false), pg_advisory_unlock($1),
-        EXISTS (SELECT FROM children_message WHERE conversation_id = $2 AND reading = 'unread')
-        OR EXISTS (SELECT FROM children_message WHERE document_id = $2 AND reading = 'unread')
+        EXISTS (SELECT FROM children_message WHERE {thread} = $2 AND reading = 'unread')
 """
 
 
@@ -53,19 +52,19 @@ class Progress(Enum):
 def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
     """Read a conversation's or a document's unread messages in order, for about this long."""
     deadline = time.monotonic() + seconds
-    while True:
-        if not execute(TAKE, _lock_key(thread_id)):
-            return Progress.DONE
+    key = int.from_bytes(thread_id.bytes[:8], signed=True)
+    while (thread := _find(thread_id)) and thread.child.is_remembered and execute(TAKE, key):
         try:
-            progress = _read_next(thread_id)
+            messages = windows.next_messages(thread)
+            if messages and not _try_window(messages, thread):
+                return Progress.SETBACK
         finally:
-            [(_, _, has_unread)] = execute(LET_GO, _lock_key(thread_id), thread_id)
-        if progress != Progress.MORE:
-            return progress
+            [(*_, has_unread)] = execute(windows.sql_for(thread, LET_GO), key, thread_id)
         if not has_unread:
-            return Progress.DONE
+            break
         if time.monotonic() > deadline:
             return Progress.MORE
+    return Progress.DONE
 
 
 @memo.scope()
@@ -94,14 +93,6 @@ def builtin_extractor() -> Extractor:
     from memories.extraction.builtin.extractor import BuiltinExtractor
 
     return BuiltinExtractor()
-
-
-def _read_next(thread_id: UUID) -> Progress:
-    thread = _find(thread_id)
-    if thread is None or not thread.child.is_remembered:
-        return Progress.DONE
-    messages = windows.next_messages(thread)
-    return Progress.SETBACK if messages and not _try_window(messages, thread) else Progress.MORE
 
 
 def _try_window(messages: list[Message], thread: Thread) -> bool:
@@ -146,7 +137,3 @@ def _find(thread_id: UUID) -> Thread | None:
 @prepared
 def _with_owner(thread_id: UUID, *, kind: type[Thread]) -> QuerySet[Any]:
     return kind.objects.filter(pk=thread_id).select_related("child__family")
-
-
-def _lock_key(thread_id: UUID) -> int:
-    return int.from_bytes(thread_id.bytes[:8], signed=True)

@@ -39,7 +39,7 @@ def next_messages(thread: Thread) -> list[Message]:
 
     One place is always left for the message before: the first may be a short answer that needs its question.
     """
-    sql = AROUND_THE_OLDEST_UNREAD.replace("{thread}", f"{thread._meta.model_name}_id")
+    sql = sql_for(thread, AROUND_THE_OLDEST_UNREAD)
     near = records(Message, sql, thread.pk, thread.child.last_deletion_at or NEVER)
     earlier = list(takewhile(lambda message: message.reading != Reading.UNREAD, near))
     messages = near[len(earlier) :]
@@ -50,6 +50,11 @@ def next_messages(thread: Thread) -> list[Message]:
     for message in messages:
         message.document = thread  # so that it is not fetched for each
     return messages
+
+
+def sql_for(thread: Thread, sql: str) -> str:
+    """Name the column that ties a message to this kind of thread, wherever the statement says `{thread}`."""
+    return sql.replace("{thread}", "conversation_id" if isinstance(thread, Conversation) else "document_id")
 
 
 def window_of(messages: list[Message], thread: Thread) -> Window:
