@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
                             ("issued_key", "Was given a key’s secret"),
                             ("revoked_key", "Revoked an API key"),
                             ("changed_roles", "Changed someone’s roles"),
+                            ("reset_second_factor", "Reset someone’s two-step sign-in"),
                             ("first_administrator", "Became the first administrator"),
                         ],
                         max_length=20,
