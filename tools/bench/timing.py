@@ -29,7 +29,7 @@ from tools.meaning.texts import read_questions
 
 ROUNDS = 5
 LARGE = 5000
-LOAD_SECONDS, CONNECTIONS = 5, 8
+LOAD_SECONDS, CONNECTIONS, STEADY_RATE = 5, 8, 400
 DOCUMENT = {"title": "Clinic letter", "text": "She has a diagnosis of dyslexia. She sleeps well."}
 
 
@@ -104,21 +104,29 @@ def context_under_load() -> dict[str, float]:
     children = list(key.children.filter(restricted=False).values_list("pk", flat=True))
     questions = [quote(asked.question) for asked in read_questions(Path(__file__).parent / "peer" / "questions.tsv")]
 
-    def ask(seconds: float) -> list[float]:
-        end, times = time.monotonic() + seconds, []
+    def ask(seconds: float, rate: float = 0) -> list[float]:
+        """Flat out, or at random moments at this rate. A request that is sent late is timed from when it was due."""
+        due, times = time.monotonic(), []
+        end = due + seconds
         with closing(Caller(settings.PUBLIC_URL, {"Authorization": f"Bearer {secret}"})) as caller:
-            while time.monotonic() < end:
+            while (due := due + random.expovariate(rate) if rate else time.monotonic()) < end:
                 path = f"/api/children/{random.choice(children)}/context?q={random.choice(questions)}"
-                times.append(caller.time("GET", path))
+                if rate:
+                    time.sleep(max(0, due - time.monotonic()))
+                caller.send("GET", path).read()
+                times.append((time.monotonic() - due) * 1000)
         return times
 
     figures = {}
-    for count in (CONNECTIONS, 2, 1):
+    loads = [(f"{count} at a time", count, 0.0) for count in (CONNECTIONS, 2, 1)]
+    loads.append((f"{STEADY_RATE} a second on {CONNECTIONS} connections", CONNECTIONS, STEADY_RATE / CONNECTIONS))
+    for label, count, rate in loads:
         with ThreadPoolExecutor(count) as threads:
             list(threads.map(ask, [1] * count))  # to warm up
-            times = [took for some in threads.map(ask, [LOAD_SECONDS] * count) for took in some]
-        figures[f"{count} at a time: requests a second"] = len(times) / LOAD_SECONDS
-        figures[f"{count} at a time: 95th percentile, ms"] = quantiles(times, n=20)[-1]
+            started = time.monotonic()
+            times = [took for some in threads.map(ask, [LOAD_SECONDS] * count, [rate] * count) for took in some]
+        figures[f"{label}: requests a second"] = len(times) / (time.monotonic() - started)
+        figures[f"{label}: 95th percentile, ms"] = quantiles(times, n=20)[-1]
     return figures
 
 
