@@ -118,7 +118,10 @@ def _is_heading(line: Line, before: Line | None, after: Line | None = None, beyo
 def _is_short(line: Line) -> bool:
     text = line.text.removeprefix(BULLET)
     is_cased = text[:1].isupper() and not text.endswith((",", ";"))
-    return line.kind is Kind.PARAGRAPH and is_cased and len(text.split()) <= LONGEST_HEADING and ". " not in text
+    is_one_phrase = ". " not in text and (
+        "? " not in text or text.endswith(("?", ")"))
+    )  # not a question and its answer
+    return line.kind is Kind.PARAGRAPH and is_cased and is_one_phrase and len(text.split()) <= LONGEST_HEADING
 
 
 def _is_body(line: Line) -> bool:

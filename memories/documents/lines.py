@@ -15,7 +15,10 @@ from memories.language.words import plain
 BOXES = frozenset("☐☒☑")
 
 _FIELD = re.compile(r"(?P<label>[A-Za-z][\w'/(). -]{0,50}?) ?: ?(?P<value>.*)")
-_INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]")
+_INVISIBLE = re.compile(
+    r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffd]"
+    r"|\u200d(?![\u2190-\u2bff\U0001f000-\U0001faff])"  # a joiner, unless it makes one emoji of two
+)
 _ENDLESS_WORD = re.compile(r"\S{200}")  # normalising a run of accents takes quadratic time
 _LIGATURES = {ord(ligature): unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _OTHER_BOXES = str.maketrans("\uf06f\uf0a8□◻❑❒🞎\uf078\uf0fd⌧⊠🗷\uf0fe🗹", "☐☐☐☐☐☐☐☒☒☒☒☒☑☑")

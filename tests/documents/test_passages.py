@@ -66,6 +66,7 @@ def test_what_holds_no_fact_about_the_child_is_kept_but_not_read(text):
         ("Section F\nOutcome\tWhat will be provided\tHow often\nE1\tPhonics\tDaily", "Phonics"),
         ("Mia is in Year 4\nShe is happy.", "Year 4"),
         ("Struggles with maths\nShe is happy.", "maths"),
+        ("Should this be provided in Welsh? Yes\nShe is happy.", "Welsh? Yes"),
         ("Targets\n• To read.\nScience\nMia loves birds.", "birds"),
     ],
 )
@@ -102,6 +103,10 @@ def test_a_long_paragraph_is_cut_between_sentences():
 def test_standard_wording_that_does_not_mention_the_child_is_not_read():
     own = "Mia is in a class of thirty children, and this plan says that Mia needs a smaller one."
     assert read(f"{own}\n\nThis plan is confidential, and the authority must review it each year.") == [("", own)]
+
+
+def test_an_emoji_keeps_its_joiner_and_a_word_does_not():
+    assert read("Mia has au\u200dtism 🤷\u200d♀") == [("", "Mia has autism 🤷\u200d♀")]
 
 
 def test_a_passage_is_read_once_under_each_heading():
