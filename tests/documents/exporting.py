@@ -1,7 +1,8 @@
 """Sets a document's text as a PDF in the way that Word exports one. The traits follow files that Word has exported.
 
-Borders are thin filled rectangles, a bullet is a letter of Wingdings and is tagged as text, a row may run over a page,
-and headers, footers and repeated rows are artifacts. With `tagged=False` it is what Word prints to a PDF.
+Borders are thin filled rectangles, a bullet is a letter of Wingdings and is tagged as text, and headers, footers and
+repeated rows are artifacts. A paragraph, a table or a row that runs over a page gets a new tag there.
+With `tagged=False` it is what Word prints to a PDF.
 """
 
 import re
@@ -68,16 +69,23 @@ class Export:
             pieces.append(self.show(line, left, self.y, font))
             self.y -= LEADING
         self.y -= AFTER
-        return self.add("L", tag("LI", tag("LBody", *pieces))) if marker else self.add("P", *pieces)
+        for page in range(len(self.pages)):
+            if own := on_page(page, pieces):
+                self.tags.append(tag("L", tag("LI", tag("LBody", *own))) if marker else tag("P", *own))
+        return self
 
     def table(self, rows, *, is_ruled=True):
         has_header = all(map(labels.COLUMN.fullmatch, rows[0]))
         self.is_ruled, self.repeated = is_ruled, None
-        tags = [self._row(rows[0], "Bold" if has_header else "Plain")]
+        shown = [self._row(rows[0], "Bold" if has_header else "Plain")]
         self.repeated = rows[0] if has_header else None
-        tags += [self._row(row, "Plain") for row in rows[1:]]
+        shown += [self._row(row, "Plain") for row in rows[1:]]
         self.y -= LEADING
-        return self.add("Table", *tags)
+        for page in range(len(self.pages)):
+            parts = ([on_page(page, cell) for cell in row] for row in shown)
+            if tags := [tag("TR", *(tag("TD", tag("P", *cell)) for cell in row)) for row in parts if any(row)]:
+                self.add("Table", *tags)
+        return self
 
     def _row(self, cells, font, *, is_artifact=False):
         """A cell that is None is merged into the one before or above it, and Word gives it no tag."""
@@ -101,26 +109,26 @@ class Export:
                     )
             self.y -= LEADING
         self._rule(LEFT, self.y + SIZE, RIGHT - LEFT, 0.48)
-        return tag(
-            "TR", *(tag("TD", tag("P", *own)) for cell, own in zip(cells, pieces, strict=True) if cell is not None)
-        )
+        return [own for cell, own in zip(cells, pieces, strict=True) if cell is not None]
 
     def _rule(self, *place):
         if self.is_ruled:
             self.draw(" ".join(map(str, place)) + " re f*")
 
-    def saved(self, *, tagged=True, fields=""):
+    def saved(self, *, tagged=True, fields="", spare=("null", "null"), roles=""):
+        """`spare` is objects 8 and 9, for a field or a tag to refer to."""
         fonts = " ".join(f"/{name} {number} 0 R" for number, name in enumerate(FONTS, 5))
         kids = " ".join(f"{10 + 2 * page} 0 R" for page in range(len(self.pages)))
+        marks = "/MarkInfo <</Marked true>> /StructTreeRoot 3 0 R" * tagged
         objects = {
-            1: f"<</Type /Catalog /Pages 2 0 R {'/MarkInfo <</Marked true>> /StructTreeRoot 3 0 R' * tagged}>>",
+            1: f"<</Type /Catalog /Pages 2 0 R /AcroForm <</Fields []>> {marks}>>",
             2: f"<</Type /Pages /Count {len(self.pages)} /Kids [{kids}] /MediaBox [0 0 595 842]>>",
-            3: f"<</Type /StructTreeRoot /K {tag('Document', *self.tags)}>>",
+            3: f"<</Type /StructTreeRoot /RoleMap <<{roles}>> /K {tag('Document', *self.tags)}>>",
             4: "<</Producer (Microsoft Word for Microsoft 365)>>",
         }
         for number, name in enumerate(FONTS.values(), 5):
             objects[number] = f"<</Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding>>"
-        objects |= {8: "null", 9: "null"}
+        objects |= dict(enumerate(spare, 8))
         for at, operators in enumerate(self.pages):
             stream = "\n".join(operators)
             stream = stream if tagged else re.sub(r"/\w+ <<.*?>> BDC| EMC", "", stream)
@@ -137,6 +145,10 @@ class Export:
 
 def tag(kind, *parts):
     return f"<</S /{kind} /K [{' '.join(parts)}]>>"
+
+
+def on_page(page, pieces):
+    return [piece for piece in pieces if f"/Pg {10 + 2 * page} 0 R" in piece]
 
 
 def as_pdf(text, *, tagged=True):

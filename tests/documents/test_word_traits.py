@@ -8,6 +8,7 @@ from tests.documents.saving import package, paragraph, read, run
 
 either_pdf = pytest.mark.parametrize("tagged", [True, False], ids=["exported", "printed"])
 HEADER = ["Provision", "How often", "By whom"]
+ROUNDED = "2 0 m 8 0 l 9 0 10 1 10 2 c 10 8 l 10 9 9 10 8 10 c 2 10 l 1 10 0 9 0 8 c 0 2 l 0 1 1 0 2 0 c"
 
 
 def passages(export, **options):
@@ -42,10 +43,10 @@ def raised(text):
     return draw
 
 
-def drawn_box(*, is_ticked):
+def drawn_box(*, is_ticked, outline="0 0 10 10 re"):
     def draw(export, x, pieces):
         y = export.y - 1
-        export.draw(f"0.72 w {x} {y} 10 10 re S")
+        export.draw(f"q 0.72 w 1 0 0 1 {x} {y} cm {outline} S Q")
         export.draw(f"{x} {y} m {x + 10} {y + 10} l S {x} {y + 10} m {x + 10} {y} l S" * is_ticked)
         return 11
 
@@ -70,8 +71,12 @@ def test_struck_out_words_are_left_out_and_underlined_ones_are_not(tagged):
 @either_pdf
 @pytest.mark.parametrize(
     ("empty", "ticked"),
-    [(drawn_box(is_ticked=False), drawn_box(is_ticked=True)), (wingding("¨"), wingding("þ"))],
-    ids=["drawn", "Wingdings"],
+    [
+        (drawn_box(is_ticked=False), drawn_box(is_ticked=True)),
+        (drawn_box(is_ticked=False, outline=ROUNDED), drawn_box(is_ticked=True, outline=ROUNDED)),
+        (wingding("¨"), wingding("þ")),
+    ],
+    ids=["drawn", "rounded", "Wingdings"],
 )
 def test_an_option_that_is_not_ticked_in_a_pdf_is_left_out(empty, ticked, tagged):
     export = line_of(Export(), "Needs: ", empty, " ADHD ", ticked, " Autism ", empty, " Epilepsy")
@@ -127,6 +132,18 @@ def test_a_row_under_a_merged_cell_is_not_joined_to_the_one_on_the_page_before(t
     assert passages(export, tagged=tagged)[-1] == "Provision: Paired reading; How often: Weekly"
 
 
+@either_pdf
+@pytest.mark.parametrize(
+    "row", [["Hydrotherapy", "weekly", "TA"], ["Support", "Weekly", "Staff"]], ids=["small letter", "like a header"]
+)
+def test_a_whole_row_at_the_top_of_a_page_stays_a_row(row, tagged):
+    export = Export()
+    export.y = BOTTOM + LEADING
+    export.table([["Provision", "How often", "Given by"], ["Phonics", "Daily", "TA"], row])
+    assert len(export.pages) == 2
+    assert passages(export, tagged=tagged)[-1] == "Provision: {}; How often: {}; Given by: {}".format(*row)
+
+
 def test_a_table_without_borders_is_read_by_its_tags():
     provision = "Speech therapy from a qualified therapist. Mia works in a pair."
     export = Export().table([HEADER, [provision, "Weekly", "SALT"], ["Phonics", None, "TA"]], is_ruled=False)
@@ -148,12 +165,34 @@ def test_columns_are_read_in_the_order_of_their_tags():
     assert passages(export) == ["Mia has a diagnosis of Autism.", "Her brother Tom has had Epilepsy."]
 
 
-def test_a_paragraph_goes_on_over_a_page_after_a_full_stop():
+@either_pdf
+def test_a_paragraph_goes_on_over_a_page_after_a_full_stop(tagged):
     export = Export()
     first = "Mia was seen in clinic with her mother in the spring, and she was pleased to show her drawings."
     export.y = BOTTOM
     export.paragraph(f"{first} Afterwards she slept.")
-    assert passages(export) == [f"{first} Afterwards she slept."]
+    assert passages(export, tagged=tagged) == [f"{first} Afterwards she slept."]
+    assert len(export.pages) == 2
+
+
+@either_pdf
+def test_a_paragraph_that_fills_the_last_line_of_a_page_ends_there(tagged):
+    export = Export()
+    first = "Mia was seen in clinic with her mother in the spring, and she was pleased to show her drawings."
+    export.y = BOTTOM
+    export.paragraph(first).paragraph("Afterwards she slept.")
+    assert passages(export, tagged=tagged) == [first, "Afterwards she slept."]
+    assert len(export.pages) == 2
+
+
+@either_pdf
+@pytest.mark.parametrize("start", ["", "• "], ids=["paragraph", "item"])
+def test_a_sentence_goes_on_over_a_page(start, tagged):
+    export = Export()
+    text = f"{start}Mia was seen in clinic with her mother in the spring, and we agreed that she does not have ADHD or "
+    export.y = BOTTOM
+    export.paragraph(f"{text}epilepsy.")
+    assert passages(export, tagged=tagged) == [f"{text}epilepsy."]
     assert len(export.pages) == 2
 
 

@@ -15,6 +15,9 @@ THICKEST_RULE = 4
 SMALLEST_TICK_BOX, LARGEST_TICK_BOX = 6, 18
 SNAP = 3  # rules this near to each other meet
 
+MOST_EDGES, MOST_CORNERS = 1000, 2500  # of tables on a page. Any more is a chart, whose cells take minutes to find.
+OUTLINED_LETTERS = 200  # this many small curved shapes are text that a printer has turned into drawings
+
 Point = tuple[float, float]
 
 
@@ -29,28 +32,35 @@ class Drawing:
             180: PdfMatrix(-1, 0, 0, 1, right, -bottom),
             270: PdfMatrix(0, -1, -1, 0, top, right),
         }[page.get_rotation()]
-        self.pictures: list[Box] = []
         self.squares: list[Box] = []
+        self._pictures: list[Box] = []
         self._rules: list[Box] = []
-        self._ticks: list[Box] = []
+        self._curls: list[Box] = []  # small, and not square: ticks, or the outlines of letters
         for number in range(raw.FPDFPage_CountObjects(page.raw)):
             self._add(raw.FPDFPage_GetObject(page.raw, number), self.upright)
-        self._level = sorted((rule for rule in self._rules if rule.width > rule.height), key=_middle)
+        level = (rule for rule in self._rules if rule.width > rule.height)
+        self._level = sorted([*level, *_marked_as_struck(page, self.upright)], key=_middle)
+
+    def is_picture_of(self, page: Box) -> bool:
+        covered = sum(box.width * box.height for box in self._pictures)
+        return covered > page.width * page.height / 5 or len(self._curls) > OUTLINED_LETTERS
 
     def rules_between(self, top: float, bottom: float) -> list[Box]:
         return self._level[bisect(self._level, top, key=_middle) : bisect(self._level, bottom, key=_middle)]
 
     def is_ticked(self, square: Box) -> bool:
-        return any(map(square.holds, self._ticks))
+        return any(map(square.holds, self._curls))
 
     def grids(self) -> list[Grid]:
-        if len(self._level) in (0, len(self._rules)):
+        if len({rule.width > rule.height for rule in self._rules}) < 2:
             return []
         from pdfplumber import table  # slow to import, and a tagged PDF does without it
 
         edges = table.merge_edges([*map(_edge, self._rules)], SNAP, SNAP, SNAP, SNAP)
         edges = [edge for edge in edges if max(edge["width"], edge["height"]) >= SNAP]
-        cells = table.intersections_to_cells(table.edges_to_intersections(edges, SNAP, SNAP))
+        if len(edges) > MOST_EDGES or len(corners := table.edges_to_intersections(edges, SNAP, SNAP)) > MOST_CORNERS:
+            return []
+        cells = table.intersections_to_cells(corners)
         found = (table.Table(None, group) for group in table.cells_to_tables(cells))  # type: ignore[arg-type]
         return [
             Grid(Box(*one.bbox), [[cell and Box(*cell) for cell in row.cells] for row in one.rows])
@@ -61,7 +71,7 @@ class Drawing:
     def _add(self, thing: Any, outer: PdfMatrix) -> None:
         match raw.FPDFPageObj_GetType(thing):
             case raw.FPDF_PAGEOBJ_IMAGE:
-                self.pictures.append(_bounds(thing, outer))
+                self._pictures.append(_bounds(thing, outer))
             case raw.FPDF_PAGEOBJ_FORM:
                 inner = _matrix(thing).multiply(outer)
                 for number in range(raw.FPDFFormObj_CountObjects(thing)):
@@ -77,18 +87,37 @@ class Drawing:
         box, sides = _around(*points), [_around(*ends) for ends in pairwise(points)]
         straight = [side for side in sides if min(side.width, side.height) < 1]
         is_small = max(box.width, box.height) <= LARGEST_TICK_BOX
+        is_boxy = len(straight) >= 3 and all(min(side.width, side.height) < box.width / 2 for side in sides)
         if _is_thin(box) and straight == sides:
             self._rules.append(box)
-        elif is_small and straight != sides:
-            self._ticks.append(box)
-        elif is_outline and is_small and len(sides) in (3, 4, 5) and abs(box.width - box.height) < 2:
+        elif is_outline and is_small and is_boxy and abs(box.width - box.height) < 2:  # its corners may be round
             self.squares += [box] if box.width >= SMALLEST_TICK_BOX else []
+        elif is_small and straight != sides:
+            self._curls.append(box)
         elif is_outline:  # and not shading, whose edges are no table's
             self._rules += straight
 
 
 def placed(matrix: PdfMatrix, left: float, bottom: float, right: float, top: float) -> Box:
     return _around(matrix.on_point(left, bottom), matrix.on_point(right, top))
+
+
+def annotations(page: PdfPage, kind: int) -> Iterator[Any]:
+    """Those of one kind that are shown. Each is open only until the next is asked for."""
+    for number in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        note = raw.FPDFPage_GetAnnot(page.raw, number)
+        if raw.FPDFAnnot_GetSubtype(note) == kind and not raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+            yield note
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def _marked_as_struck(page: PdfPage, upright: PdfMatrix) -> Iterator[Box]:
+    """A PDF viewer's strike-out tool draws nothing on the page. It notes a box around each line of the words."""
+    for note in annotations(page, raw.FPDF_ANNOT_STRIKEOUT):
+        for number in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+            raw.FPDFAnnot_GetAttachmentPoints(note, number, box := raw.FS_QUADPOINTSF())
+            corners = (box.x1, box.y1), (box.x2, box.y2), (box.x3, box.y3), (box.x4, box.y4)
+            yield _around(*(upright.on_point(*corner) for corner in corners))
 
 
 def _figures(path: Any, matrix: PdfMatrix) -> Iterator[list[Point]]:

@@ -51,6 +51,7 @@ class Word(NamedTuple):
     size: float
     is_bold: bool
     tag: int | None = None  # which piece of its page it is, in a tagged PDF
+    has_space: bool = False  # after it. A line keeps the space at which it was wrapped.
 
 
 class Grid(NamedTuple):
@@ -164,12 +165,14 @@ class _Flow:
                 self._add_line(part, page, right)
 
     def _rows(self, grid: Grid, words: list[Word], inner: list[Grid], page: int) -> Iterator[Block]:
+        words = [word for word in words if grid.box.holds(word.box)]
         for row in grid.rows:
             cells = [self._cell(box, words, inner, page) if box else [] for box in row]
             # A nested table that touches its cell's edge is found twice: inside the cell, and as more rows.
             boxes = list(filter(None, row))
             words = [word for word in words if not any(box.holds(word.box) for box in boxes)]
             yield from row_of(cells if any(row[1:]) else cells[:1], is_first=row is grid.rows[0])
+        yield from self._cell(grid.box, words, [], page)  # where a border is missing, and so there is no cell
 
     def _cell(self, box: Box, words: list[Word], grids: list[Grid], page: int) -> list[Block]:
         inside = [word for word in words if box.holds(word.box)]
@@ -191,16 +194,16 @@ class _Flow:
 
     def _places(self, tail: _Tail, pieces: list[Line], page: int) -> list[int]:
         """Which cell of the last block each piece of a line goes on with. Empty if the line starts a block."""
-        line, before = [word for piece in pieces for word in piece], _text(tail.line)
+        line = [word for piece in pieces for word in piece]
         if page == tail.page and not self.body.are_close(tail.line, line):
             return []
         if len(tail.columns) > 1:
             return _places_in_row(tail, pieces)
-        if len(pieces) > 1 or (page != tail.page and before[-1] in ".?!:"):
+        if len(pieces) > 1 or (page != tail.page and ends_paragraph(tail.line)):
             return []
         if self.body.stands_out(tail.line) != self.body.stands_out(line) and not line[0].text[0].islower():
             return []
-        return [0] if continues(before, _text(line), was_full=was_full(tail.line, line, right=tail.right)) else []
+        return [0] if runs_on(tail.line, line, right=tail.right) else []
 
 
 def row_of(cells: list[list[Block]], *, is_first: bool) -> Iterator[Block]:
@@ -212,6 +215,15 @@ def row_of(cells: list[list[Block]], *, is_first: bool) -> Iterator[Block]:
         texts = ["\n".join(block.text for block in cell) for cell in cells]
         page = min(block.page or 0 for block in inside)
         yield Block(texts, page, all(block.emphasised for block in inside), is_first)
+
+
+def ends_paragraph(line: Line) -> bool:
+    """For the last line of a page, which has no gap beneath it to judge by."""
+    return line[-1].text.rstrip("\"'”’)").endswith((".", "?", "!", ":")) and not line[-1].has_space
+
+
+def runs_on(before: Line, line: Line, *, right: float) -> bool:
+    return continues(_text(before), _text(line), was_full=was_full(before, line, right=right))
 
 
 def was_full(before: Line, line: Line, *, right: float) -> bool:

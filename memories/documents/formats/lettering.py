@@ -2,32 +2,35 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from ctypes import c_double, c_ulong, create_string_buffer
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pypdfium2 import PdfMatrix, PdfPage, raw
+from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage, raw
 
 from memories.documents.formats import symbols
-from memories.documents.formats.drawing import Drawing, placed
+from memories.documents.formats.drawing import Drawing, annotations, placed
 from memories.documents.formats.layout import ANSWER, FURNITURE, Box, Word
 
 UNKNOWN = "\ufffd"  # stands for a letter that its font does not name
 STRUCK = "\u0336"  # follows each letter that is struck out, which still takes up room on its line
-LARGEST_TYPE = 40  # points
-FORM_TYPE = 10
+LARGEST_TYPE = 1 / 21  # of the page's longer side: 40 points on A4
+FORM_TYPE = 10  # points
+SAMPLED_LETTERS = 100
 
 # All of these are multiples of the size of the type.
 ASCENT = 0.8
 WORD_GAP = 0.15
 NARROWEST_SPACE = 0.03  # PDFium guesses at spaces, and may put one inside a word
 STRUCK_BETWEEN = 0.42, 0.18  # above the baseline
+STRIKE_ENDS_WITHIN = 2  # of a letter. A table's rule, or a line to write on, goes further.
 RAISED_BY = 0.3  # a footnote's mark, at least
 LABEL_WITHIN = 0.9  # of its tick box: any further, and it may be in another cell
 
 # PDFium gives a hyphen at the end of a line as U+0002, and "Print to PDF" gives Calibri's ligatures these letters.
-_MISNAMED = str.maketrans({"\2": "-", "Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"})
+_MISNAMED = {"\2": "-", "Ɵ": "ti", "Ʃ": "tt", "ƞ": "tf", "ƫ": "tti"}
 _BOLD = re.compile("bold|black", re.I)
 _NOTE_MARKS = frozenset("0123456789ivx")
 _TICKS = frozenset("xX✓✔✗✘√×")
@@ -49,22 +52,55 @@ class _Run(NamedTuple):
         return self.top + ASCENT * self.size
 
 
-def words_on(page: PdfPage, drawing: Drawing) -> list[Word]:
-    words = list(_printed(page, drawing))
-    fields = list(_fields(page, drawing.upright))
+_Letter = tuple[str, float, float, _Run]  # with its left and right
+
+
+def upright_text(page: PdfPage) -> PdfTextPage:
+    """Turns the page so that most of its text is level. A printer lays a landscape page on its side."""
+    text = page.get_textpage()
+    sample = range(0, count := text.count_chars(), count // SAMPLED_LETTERS + 1)
+    letters = (index for index in sample if raw.FPDFText_GetUnicode(text.raw, index) > ord(" "))
+    turns = Counter(-round(raw.FPDFText_GetCharAngle(text.raw, index) / math.tau * 4) % 4 * 90 for index in letters)
+    if not turns or (turn := turns.most_common(1)[0][0]) == page.get_rotation():
+        return text
+    page.set_rotation(turn)
+    return page.get_textpage()
+
+
+def words_on(text: PdfTextPage, drawing: Drawing) -> list[Word]:
+    fields = list(_fields(text.page, drawing.upright))
+    words = [
+        word
+        for word in _words(_with_strikes(list(_letters(text, drawing))))
+        if word.text not in ("☐", "□") or not any(field.box.holds(word.box) for field in fields)
+    ]
     for square in drawing.squares:
         if not any(square.holds(field.box) for field in fields):
             _add_tick_box(words, square, is_ticked=drawing.is_ticked(square))
     return words + fields
 
 
-def _printed(page: PdfPage, drawing: Drawing) -> Iterator[Word]:
+def _with_strikes(letters: list[_Letter]) -> Iterator[_Letter]:
+    strikes = {
+        rule
+        for _, _, right, run in letters
+        for rule in run.strikes
+        if abs(rule.right - right) < STRIKE_ENDS_WITHIN * run.size
+    }
+    for letter, left, right, run in letters:
+        is_struck = run.strikes and any(
+            rule.left < (left + right) / 2 < rule.right and rule in strikes for rule in run.strikes
+        )
+        yield STRUCK.join(letter) + STRUCK if is_struck else letter, left, right, run
+
+
+def _words(letters: Iterator[_Letter]) -> Iterator[Word]:
     word: _Unfinished | None = None
-    for letter, left, right, run in _letters(page, drawing):
+    for letter, left, right, run in letters:
         if word and not word.take(letter, left, right, run):
             yield word.finished()
             word = None
-        if not word and letter != " ":
+        if not word and not letter.isspace():
             word = _Unfinished(letter, left, right, run)
     if word:
         yield word.finished()
@@ -77,6 +113,7 @@ class _Unfinished:
     right: float
     run: _Run  # the largest in it: the "rd" of "3rd" is small and raised
     gap: float = WORD_GAP  # that ends it
+    has_space: bool = False
 
     def take(self, letter: str, left: float, right: float, run: _Run) -> bool:
         """False if the letter is no part of this word."""
@@ -84,8 +121,8 @@ class _Unfinished:
         if own.is_turned or run.is_turned:  # it has no lines to speak of, so all of it passes for one word
             self.text += letter * (run.tag == own.tag)
             return run.tag == own.tag
-        if letter == " ":
-            self.gap = NARROWEST_SPACE
+        if letter.isspace():
+            self.gap, self.has_space = NARROWEST_SPACE, self.has_space or letter == " "
             return True
         is_level = abs(run.top - own.top) <= max(run.size, own.size) / 2
         if not is_level or max(left - self.right, self.left - right) > self.gap * run.size:
@@ -95,31 +132,35 @@ class _Unfinished:
         )
         self.text += "" if is_footnote else letter
         self.left, self.right = min(left, self.left), max(right, self.right)
-        self.run, self.gap = run if run.size >= own.size else own, WORD_GAP
+        self.run = run if run.size >= own.size else own
+        self.gap, self.has_space = WORD_GAP, False
         return True
 
     def finished(self) -> Word:
         run = self.run
-        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_MISNAMED)
+        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         box = Box(self.left, run.top, self.right, run.top + run.size)
-        return Word(" ".join(text.split()), box, round(run.size, 1), run.is_bold, run.tag)
+        return Word(" ".join(text.split()), box, round(run.size, 1), run.is_bold, run.tag, self.has_space)
 
 
-def _letters(page: PdfPage, drawing: Drawing) -> Iterator[tuple[str, float, float, _Run]]:
-    """Each letter that counts, with its left and right. This loop is most of the time that a PDF takes."""
-    text_page = page.get_textpage()
+def _letters(text_page: PdfTextPage, drawing: Drawing) -> Iterator[_Letter]:
+    """Each letter that counts. This loop is most of the time that a PDF takes.
+
+    A space that was set together with the letter before it is " ", and any other gap is "\\n".
+    """
+    largest = LARGEST_TYPE * max(text_page.page.get_size())
     text, box = text_page.raw, raw.FS_RECTF()
     by_x, _, by_y, _, shift, _ = drawing.upright.get()
     address, run = b"", None
     for index in range(text_page.count_chars()):
         letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
+        thing = raw.FPDFText_GetTextObject(text, index)
         if letter.isspace():
             if run:
-                yield " ", 0, 0, run
+                yield " " if letter == " " and bytes(thing) == address else "\n", -math.inf, -math.inf, run
             continue
-        thing = raw.FPDFText_GetTextObject(text, index)
         if bytes(thing) != address:
-            address, run = bytes(thing), _run(text, index, thing, drawing)
+            address, run = bytes(thing), _run(text, index, thing, drawing, largest=largest)
         if run is None:
             continue
         raw.FPDFText_GetLooseCharBox(text, index, box)
@@ -128,19 +169,20 @@ def _letters(page: PdfPage, drawing: Drawing) -> Iterator[tuple[str, float, floa
             letter = symbols.pictured(letter, run.picture_font)
         elif letter < " " and raw.FPDFText_HasUnicodeMapError(text, index):
             letter = UNKNOWN
-        if run.strikes and any(rule.left < (one + other) / 2 < rule.right for rule in run.strikes):
-            letter += STRUCK
+        else:
+            letter = _MISNAMED.get(letter, letter)
         yield (letter, one, other, run) if one < other else (letter, other, one, run)
 
 
-def _run(text: Any, index: int, thing: Any, drawing: Drawing) -> _Run | None:
+def _run(text: Any, index: int, thing: Any, drawing: Drawing, *, largest: float) -> _Run | None:
     """None for a watermark, which slants or is huge."""
     raw.FPDFText_GetMatrix(text, index, found := raw.FS_MATRIX())
     matrix = PdfMatrix.from_raw(found).multiply(drawing.upright)
     size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     tag = _tag(thing)
-    is_turned = abs(matrix.a) < abs(matrix.b) / 50 and tag not in (None, FURNITURE)
-    if size > LARGEST_TYPE or not (is_turned or abs(matrix.b) <= matrix.a / 5):
+    is_content = tag not in (None, FURNITURE)
+    is_turned = is_content and abs(matrix.a) < abs(matrix.b) / 50
+    if (size > largest and not is_content) or not (is_turned or abs(matrix.b) <= matrix.a / 5):
         return None
     raw.FPDFText_GetCharOrigin(text, index, x := c_double(), y := c_double())
     baseline = drawing.upright.on_point(x.value, y.value)[1]
@@ -183,18 +225,20 @@ def _add_tick_box(words: list[Word], square: Box, *, is_ticked: bool) -> None:
 
 def _fields(page: PdfPage, upright: PdfMatrix) -> Iterator[Word]:
     """A form's answers are not part of the page's text."""
-    for number in range(raw.FPDFPage_GetAnnotCount(page.raw)):
-        note = raw.FPDFPage_GetAnnot(page.raw, number)
-        is_field = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_WIDGET
-        state, typed = _entry(note, b"AS"), _entry(note, b"V")
-        raw.FPDFAnnot_GetRect(note, place := raw.FS_RECTF())
-        raw.FPDFPage_CloseAnnot(note)
-        if is_field and (text := ("☐" if state == "Off" else "☒") if state else " ".join(typed.split())):
+    form = page.formenv and page.formenv.raw
+    for note in annotations(page, raw.FPDF_ANNOT_WIDGET):
+        if state := _string(raw.FPDFAnnot_GetStringValue, note, b"AS"):
+            text = "☐" if state == "Off" else "☒"
+        else:  # the answer is in the box, or in a field that several boxes may show
+            own = _string(raw.FPDFAnnot_GetStringValue, note, b"V")
+            text = " ".join((own or _string(raw.FPDFAnnot_GetFormFieldValue, form, note)).split())
+        if text:
+            raw.FPDFAnnot_GetRect(note, place := raw.FS_RECTF())
             box = placed(upright, place.left, place.bottom, place.right, place.top)
             yield Word(text, box, FORM_TYPE, False, ANSWER)
 
 
-def _entry(note: Any, key: bytes) -> str:
-    value = (raw.FPDF_WCHAR * (raw.FPDFAnnot_GetStringValue(note, key, None, 0) // 2))()
-    raw.FPDFAnnot_GetStringValue(note, key, value, len(bytes(value)))
+def _string(getter: Any, *arguments: Any) -> str:
+    value = (raw.FPDF_WCHAR * (getter(*arguments, None, 0) // 2))()
+    getter(*arguments, value, len(bytes(value)))
     return bytes(value).decode("utf-16-le", "replace").rstrip("\0")

@@ -3,27 +3,28 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import merge
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from pdfminer.pdfdocument import PDFDocument
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import resolve1
+from pdfminer.pdftypes import PDFObjRef, resolve1
 
 from memories.documents.blocks import BULLET, Block
 from memories.documents.formats import layout
 from memories.documents.formats.layout import ANSWER, FURNITURE, Line, Sheet, Word
-from memories.documents.formats.wrapping import NAMED_LABEL, continues, joined
+from memories.documents.formats.wrapping import MARKER, NAMED_LABEL, continues, joined
 
 TAGGED_SHARE = 0.5  # of the words, at least. The others are read by where they stand.
 
 _INLINE = frozenset({"Span", "Link", "Lbl", "Reference", "Annot", "Form", "Quote", "Code", "Em", "Strong"})
+_GROUPS = frozenset({"Document", "Part", "Art", "Sect", "Div", "TD", "TH"})
 _NOT_READ = frozenset({"Note", "Footnote", "Endnote", "Header", "Footer"})  # as in a .docx
 _HEADING = re.compile(r"H\d?|Title")
-_LABEL = re.compile(r"(?:\W|o|\(?(?:[\d.]+|[A-Za-z][\d.]*|[ivxIVX]+)[.)]|\d[\d.]*)\s")
+_LABEL = re.compile(r"(?:\W|o|\(?(?:[\d.]+|[A-Za-z][\d.]*|[ivxIVX]+)[.)]|\d[\d.]*(?=\s[A-Z]))\s")
 
 Piece = tuple[int, int]  # a page, and a tag on it
 
@@ -33,9 +34,8 @@ class Element(NamedTuple):
     parts: list["Element | Piece"]
 
     def within(self, *kinds: str) -> Iterator["Element"]:
-        for part in self.parts:
-            if isinstance(part, Element):
-                yield from [part] if part.kind in kinds else part.within(*kinds)
+        for part in _elements(self.parts):
+            yield from [part] if part.kind in kinds else part.within(*kinds)
 
     def pieces(self) -> Iterator[Piece]:
         for part in self.parts:
@@ -43,29 +43,40 @@ class Element(NamedTuple):
 
 
 def tree_of(data: bytes) -> Element:
-    """PDFium gives the tags of one page at a time, and cannot say that a paragraph or a row goes on over the next."""
+    """PDFium gives the tags of one page at a time, and so would cut a paragraph or a row that is tagged over two."""
     document = PDFDocument(PDFParser(io.BytesIO(data)))
     pages = {page.pageid: number for number, page in enumerate(PDFPage.create_pages(document), 1)}
     root = resolve1(document.catalog.get("StructTreeRoot")) or {}
     roles = resolve1(root.get("RoleMap")) or {}
-    seen: set[int] = set()
+    seen: set[int | Piece] = set()  # a damaged tree may loop, or name a piece twice
+
+    def is_new(key: int | Piece) -> bool:
+        if key in seen:
+            return False
+        seen.add(key)
+        return True
 
     def parts_of(thing: Any, page: int) -> Iterator[Element | Piece]:
-        if isinstance(thing := resolve1(thing), int):
+        if isinstance(thing, PDFObjRef) and is_new(thing.objid):
+            yield from parts_of(thing.resolve(), page)
+        elif isinstance(thing, int) and is_new((page, thing)):
             yield page, thing
         elif isinstance(thing, list):
             yield from (part for kid in thing for part in parts_of(kid, page))
-        elif isinstance(thing, dict) and id(thing) not in seen:
-            seen.add(id(thing))
+        elif isinstance(thing, dict):
             page = pages.get(getattr(thing.get("Pg"), "objid", None), page)
             parts = parts_of(thing.get("MCID", thing.get("K")), page)
-            if kind := getattr(thing.get("S"), "name", ""):
-                is_known = kind in _NOT_READ or _HEADING.fullmatch(kind)
-                yield Element(kind if is_known else getattr(roles.get(kind), "name", kind), list(parts))
+            if name := getattr(thing.get("S"), "name", ""):
+                yield Element(_kind(name, role=getattr(roles.get(name), "name", name)), list(parts))
             else:
                 yield from parts
 
     return Element("Document", list(parts_of(root.get("K"), 0)))
+
+
+def _kind(name: str, *, role: str) -> str:
+    """A tag may be named after a style. A paragraph in the style "Note" or "Header" is still a paragraph."""
+    return name if _HEADING.fullmatch(name) or (name in _NOT_READ and role != "P") else role
 
 
 def blocks_of(sheets: list[Sheet], tree: Element) -> list[Block] | None:
@@ -78,7 +89,10 @@ def blocks_of(sheets: list[Sheet], tree: Element) -> list[Block] | None:
     untagged = [word.tag for sheet in strays for word in sheet.words]
     if len(untagged) > (1 - TAGGED_SHARE) * sum(len(sheet.words) for sheet in sheets) or ANSWER in untagged:
         return None
-    return list(merge(_Reader(sheets).blocks(tree), layout.blocks_of(strays), key=lambda block: block.page or 0))
+    _rejoin_tables(tree)
+    reader = _Reader(sheets)
+    reader.rejoin_paragraphs(tree)
+    return list(merge(reader.blocks(tree), layout.blocks_of(strays), key=lambda block: block.page or 0))
 
 
 class _Reader:
@@ -89,23 +103,50 @@ class _Reader:
             for word in sheet.words:
                 self.words[sheet.number, word.tag].append(word)
 
+    def rejoin_paragraphs(self, tree: Element) -> None:
+        """Word starts a new paragraph on each page, even in the middle of a sentence."""
+        first, end = tree, None
+        for element in _in_order(tree):
+            pieces, inner = _divided(element)
+            lines = list(self._lines(pieces))
+            if element.kind == "Table" or (lines and element.kind not in ("P", "LBody")):
+                end = None
+            elif lines:
+                if end and self._runs_over(*end, *lines[0]):
+                    first.parts.extend(pieces)
+                    element.parts[:] = inner
+                else:
+                    first = element
+                end = lines[-1]
+
+    def _runs_over(self, page: int, before: Line, next_page: int, line: Line) -> bool:
+        is_alike = before[-1].is_bold == line[0].is_bold or line[0].text[0].islower()
+        if next_page != page + 1 or not is_alike or layout.ends_paragraph(before):
+            return False
+        return layout.runs_on(before, line, right=self.margins[page])
+
     def blocks(self, element: Element, *, in_cell: bool = False) -> Iterator[Block]:
         if element.kind == "Table":
             yield from self._table(element)
         elif element.kind == "LI":
             yield from self._item(element, in_cell=in_cell)
+        elif element.kind in _GROUPS:
+            # A quotation or a link may stand between paragraphs, with no paragraph's tag around it.
+            for is_inline, parts in groupby(element.parts, _is_inline):
+                for part in [Element("P", list(parts))] if is_inline else _elements(parts):
+                    yield from self.blocks(part, in_cell=in_cell)
         elif element.kind not in _NOT_READ:
             pieces, inner = _divided(element)
             yield from self._paragraph(element.kind, pieces, in_cell=in_cell)
             yield from (block for part in inner for block in self.blocks(part, in_cell=in_cell))
 
     def _item(self, item: Element, *, in_cell: bool) -> list[Block]:
-        labels = [part for part in item.parts if isinstance(part, Element) and part.kind == "Lbl"]
+        labels = [part for part in _elements(item.parts) if part.kind == "Lbl"]
         body = Element("LBody", [part for part in item.parts if part not in labels])
         if not (blocks := list(self.blocks(body, in_cell=in_cell))):
             return []
         label, text = " ".join(word.text for part in labels for word in self._words_in(part)), blocks[0].text
-        if not label and (found := _LABEL.match(text)):  # older versions of Word tag it as part of the text
+        if not labels and (found := _LABEL.match(text)):  # older versions of Word tag it as part of the text
             label, text = found[0], text[found.end() :]
         start = f"{label} " if NAMED_LABEL.search(label) else BULLET
         return [blocks[0]._replace(cells=(start + text).split("\t")), *blocks[1:]]
@@ -124,10 +165,14 @@ class _Reader:
         for (_, before), (page, line) in pairwise(lines):
             cells, last = layout.cells_of(line), blocks[-1].cells
             was_full = layout.was_full(before, line, right=right)
-            if was_full and line[0].text[0] in "-–" and blocks[-1].text[0] not in "-–":
-                last[-1] += f" {' '.join(cells)}"  # a dash in a sentence, and no bullet
+            is_marked = line[0].text[0] in "-–(0123456789" and MARKER.match(cells[0])
+            if was_full and is_marked and last[-1][-1] not in ".:" and not MARKER.match(last[0]):
+                last[-1] += f" {' '.join(cells)}"  # a dash or a number in a sentence, and no list
             elif (len(cells) == 1 or cells[0][0].islower()) and continues(last[-1], cells[0], was_full=was_full):
-                last[-1] = joined(last[-1], " ".join(cells))
+                if last[-1].endswith("-"):  # a dash, or the sign in "a score of -2"
+                    last[-1] += " " * before[-1].has_space + " ".join(cells)
+                else:
+                    last[-1] = joined(last[-1], " ".join(cells))
             else:
                 blocks.append(Block(cells, page, emphasised))
         yield from blocks
@@ -145,7 +190,10 @@ class _Reader:
         return ((page, line) for page, words in stretches for line in layout.lines_of(words))
 
     def _table(self, table: Element) -> Iterator[Block]:
-        rows = [list(row.within("TD", "TH")) for row in table.within("TR")]
+        for caption in _elements(table.parts):
+            if caption.kind != "TR" and not any(caption.within("TR")):
+                yield from self.blocks(caption)
+        rows = _rows_in(table)
         width = max(map(len, rows), default=0)
         whole = [row for row in rows if len(row) == width and all(cell.parts for cell in row)]
         rights = [
@@ -173,6 +221,35 @@ class _Reader:
         return [word for piece in element.pieces() for word in self.words[piece]]
 
 
+def _rejoin_tables(tree: Element) -> None:
+    """Word starts a new table on each page, and the rows there may not show all of its columns."""
+    first, width, last_page = None, 0, 0
+    for element in _in_order(tree):
+        if element.kind != "Table":
+            first = None
+            continue
+        pages = [page for page, _ in element.pieces()] or [0]
+        own_width = max(map(len, _rows_in(element)), default=0)
+        if first and pages[0] > last_page and own_width <= width:
+            first.parts.extend(element.parts)
+            element.parts.clear()
+        else:
+            first, width = element, own_width
+        last_page = max(pages)
+
+
+def _rows_in(table: Element) -> list[list[Element]]:
+    return [list(row.within("TD", "TH")) for row in table.within("TR")]
+
+
+def _in_order(element: Element) -> Iterator[Element]:
+    """Every element that is read, but not what a table holds."""
+    if element.kind not in _NOT_READ:
+        yield element
+        for part in () if element.kind == "Table" else _divided(element)[1]:
+            yield from _in_order(part)
+
+
 def _divided(element: Element) -> tuple[list[Piece], list[Element]]:
     """An element's own text, and the paragraphs, tables and text boxes that it holds."""
     pieces: list[Piece] = []
@@ -182,7 +259,16 @@ def _divided(element: Element) -> tuple[list[Piece], list[Element]]:
             pieces.append(part)
         elif part.kind in _INLINE:
             more, deeper = _divided(part)
-            pieces, inner = pieces + more, inner + deeper
+            pieces += more
+            inner += deeper
         else:
             inner.append(part)
     return pieces, inner
+
+
+def _is_inline(part: Element | Piece) -> bool:
+    return not isinstance(part, Element) or part.kind in _INLINE
+
+
+def _elements(parts: Iterable[Element | Piece]) -> list[Element]:
+    return [part for part in parts if isinstance(part, Element)]

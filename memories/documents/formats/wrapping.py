@@ -12,6 +12,7 @@ MARKER = re.compile(
     r"|(?:[-–*o]|\d\d?(?:\.\d\d?)*[.)]|\d\d?(?:\.\d\d?){1,3}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d\d?\))(?:\s+|$)"
 )
 NAMED_LABEL = re.compile(r"[A-Z][A-Za-z]{3}")  # an automatic number that says something: "Section B", "Outcome 2"
+_BEFORE_A_NUMBER = frozenset({"Year", "Stage", "level", "aged", "is", "of"})
 _FIELD = re.compile(r"[A-Z][\w'’/ -]{1,30}:(?:\s|$)")
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|for|with|in|at|by|from|on|is|are|has|that|Dr|Mrs?|Ms|Miss))$")
 
@@ -19,8 +20,9 @@ _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|for|with|in|at|by|from
 def continues(before: str, line: str, *, was_full: bool) -> bool:
     """`was_full` says that the first word of `line` would not have fitted after `before`."""
     if MARKER.match(line):
-        # "... is in Year" and then "4. She ..."
-        return was_full and line[0].isdigit() and before.split()[-1] in ("Year", "Stage", "level", "aged", "is", "of")
+        # "... is in Year" and then "4. She ...", or "... (percentile" and then "16) in ..."
+        in_brackets = "(" in before[-200:].rpartition(")")[2]
+        return was_full and line[0].isdigit() and (in_brackets or before.split()[-1] in _BEFORE_A_NUMBER)
     if was_full:
         return not _FIELD.match(line) or bool(_UNFINISHED.search(before[-9:]))
     return line[0].islower() and bool(_UNFINISHED.search(before[-9:]))
