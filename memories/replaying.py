@@ -16,6 +16,12 @@ from memories.models import ErasureReceipt, Memory
 
 Kind = JournalEntry.Kind
 ABOUT_AN_ACCOUNT = (Kind.NEW_PASSWORD, Kind.LOST_ROLE)
+UNDONE_BY: dict[str, str] = {
+    Kind.FORGOT: Kind.RESTORED,
+    Kind.RESTORED: Kind.FORGOT,
+    Kind.RESTRICTED: Kind.LIFTED,
+    Kind.LIFTED: Kind.RESTRICTED,
+}
 
 
 def lines() -> Iterator[str]:
@@ -47,9 +53,15 @@ def _apply_if_new(fields: dict[str, Any]) -> None:
     if fields["kind"] in ABOUT_AN_ACCOUNT and not User.objects.filter(pk=fields["subject_id"]).exists():
         return
     entry, is_new = JournalEntry.objects.get_or_create(**fields)
-    if is_new:
+    if is_new and not _was_undone(entry):
         entry.refresh_from_db()  # which turns its text into ids
         _do_again(entry)
+
+
+def _was_undone(entry: JournalEntry) -> bool:
+    """Whether the database already knows of a later change of mind, as when another machine's lines came first."""
+    later = JournalEntry.objects.filter(subject_id=entry.subject_id, at__gt=entry.at)
+    return entry.kind in UNDONE_BY and later.filter(kind=UNDONE_BY[entry.kind]).exists()
 
 
 def _do_again(entry: JournalEntry) -> None:

@@ -155,6 +155,20 @@ def test_each_child_is_restricted_or_not_as_they_last_were(parent, since_the_bac
     assert set(parent.children.filter(restricted=True)) == {paused, untouched}
 
 
+@pytest.mark.parametrize("is_undone_last", [False, True])
+def test_the_last_word_stands_when_each_machines_journal_is_applied_by_itself(parent, child, is_undone_last):
+    memory, backup = write(child, "Has dyslexia"), transaction.savepoint()
+    for undo in (False, True, False, True)[: 3 + is_undone_last]:
+        (store.restore if undo else store.forget)(memory, by=parent, now=timezone.now())
+        consent.restrict(child, restricted=not undo)
+    journal = list(replaying.lines())
+    transaction.savepoint_rollback(backup)
+    for one_machines in (journal[-2:], journal[:-2]):
+        replaying.apply(one_machines, now=timezone.now())
+    child.refresh_from_db()
+    assert (facts(child), child.restricted) == ((["Has dyslexia"], False) if is_undone_last else ([], True))
+
+
 def test_a_replaced_password_and_its_sessions_stay_dead_and_a_reset_lets_the_owner_in(
     parent, client, since_the_backup, settings, mailoutbox, capsys
 ):
