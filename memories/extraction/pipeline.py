@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -59,7 +59,7 @@ def drain(thread_id: UUID, *, seconds: float = float("inf")) -> Progress:
             if messages and not _try_window(messages, thread):
                 return Progress.SETBACK
         finally:
-            [(*_, has_unread)] = execute(windows.sql_for(thread, LET_GO), key, thread_id)
+            has_unread = _let_go(thread, key)
         if not has_unread:
             break
         if time.monotonic() > deadline:
@@ -122,6 +122,16 @@ def _try_window(messages: list[Message], thread: Thread) -> bool:
         _report(fault, thread)
         return bool(execute(GIVE_UP, ids, MAX_ATTEMPTS))
     return True
+
+
+def _let_go(thread: Thread, key: int) -> bool:
+    """Release the thread's lock, and say whether it has unread messages."""
+    try:
+        [(*_, has_unread)] = execute(windows.sql_for(thread, LET_GO), key, thread.pk)
+    except OperationalError:
+        connection.connection.close()  # After a timeout it would go back to the pool with the lock and the setting.
+        raise
+    return bool(has_unread)
 
 
 def _report(error: Exception, thread: Thread) -> None:

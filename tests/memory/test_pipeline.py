@@ -3,8 +3,10 @@
 import json
 import sys
 import time
+from contextlib import closing
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from children.models import Child, Reading
@@ -12,7 +14,7 @@ from memories import consent, erasure, store, tasks
 from memories.extraction import pipeline
 from memories.extraction.pipeline import Progress
 from memories.models import ExtractionRun, Memory, MemoryCandidate
-from tests.helpers import add_child, days_ago, extracting, facts, learn, on, send, tell, write
+from tests.helpers import add_child, days_ago, extracting, facts, learn, on, send, tell, wait_for, write
 from tests.mock_model import fact
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -187,6 +189,18 @@ def test_a_fault_counts_once_and_an_outage_never_however_long_the_window_waited(
     conversation.messages.create(child=child, content="She has dyslexia", received_at=days_ago(waited))
     model.will_fail(status)
     assert (pipeline.drain(conversation.pk), conversation.messages.get().attempts) == (Progress.SETBACK, tries)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reader_whose_statements_time_out_does_not_keep_its_thread_locked(child):
+    conversation = child.conversations.create()
+    with closing(connection.copy()) as migration, migration.cursor() as cursor:
+        cursor.execute("BEGIN; LOCK TABLE children_message")
+        connection.cursor().execute("SET lock_timeout = 10")
+        with pytest.raises(OperationalError):
+            pipeline.drain(conversation.pk)
+        wait_for(lambda: not cursor.execute("SELECT FROM pg_locks WHERE locktype = 'advisory'").rowcount, seconds=5)
+    connection.close()
 
 
 def test_a_deleted_fact_s_message_is_no_longer_shown(model, parent, child):
