@@ -100,11 +100,16 @@ def web(listener: int, *, processes: int = WEB_PROCESSES, supervised: bool = Fal
 def worker(queue: str | None = None, *, threads: int | None = None, supervised: bool = False) -> None:
     """Threads, not forks: they share one copy of the extractor, which like a hosted model runs outside the GIL."""
     from celery import signals
+    from django.db import connection
 
     if queue == "bulk":
         os.nice(10)
     _return_freed_memory()
     app = _start_celery("worker")
+    threads = threads or (8 if model_extracts() else 2)
+    # A reader holds its connection, which has the conversation's lock, for as long as the model takes.
+    pool = connection.settings_dict["OPTIONS"]["pool"]
+    pool["max_size"] = max(pool["max_size"], threads)
     if queue != "bulk":
         from memories.tasks import warm_up
 
@@ -119,7 +124,7 @@ def worker(queue: str | None = None, *, threads: int | None = None, supervised: 
             f"--queues={','.join(queues)}",
             f"--hostname={'-'.join(queues)}-{os.getpid()}@%h",
             "--pool=threads",
-            f"--concurrency={threads or (8 if model_extracts() else 2)}",
+            f"--concurrency={threads}",
             "--without-gossip",
             "--without-mingle",
             "--without-heartbeat",

@@ -16,12 +16,16 @@ TRUSTED_SECONDS = 1.0
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
-        connection = super().get_new_connection(conn_params)
-        while self.pool and not _works(connection):
+        if not self.pool:
+            return super().get_new_connection(conn_params)
+        # All that the pool holds may have died. If a new one fails too, a pooler's own server is down.
+        for _ in range(self.pool.max_size + 1):
+            connection = super().get_new_connection(conn_params)
+            if _works(connection):
+                return connection
             connection.close()
             self.pool.putconn(connection)  # which opens another in its place
-            connection = super().get_new_connection(conn_params)
-        return connection
+        raise OperationalError("The database takes connections, but does not answer on them.")
 
 
 def _works(connection: Connection) -> bool:
