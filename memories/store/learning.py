@@ -20,6 +20,7 @@ from memories.models import Decision, Memory, MemoryCandidate
 from memories.store.ledger import Ledger, is_newer
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
+# $1 is any number of candidates, as JSON. Its keys that are no column, such as Django's `_state`, are passed over.
 DECIDE_AND_MARK_READ = """
     WITH decided AS (
         INSERT INTO memories_memorycandidate SELECT * FROM json_populate_recordset(NULL::memories_memorycandidate, $1)

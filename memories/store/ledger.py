@@ -50,7 +50,7 @@ class Ledger:
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
-        """By the hash of the fact. They are read when first wanted, and `save` keeps them up to date."""
+        """By the hash of the fact. They are read when first wanted; `save` keeps them up to date, deleting does not."""
         return {entry.fact_hash: entry for entry in _entries_of(self.child.pk)}
 
     def reload(self, memory: Memory, *, unchanged_since: datetime | None = None) -> Memory:
