@@ -1,6 +1,6 @@
 """Working a thing out once for each text, although many rules ask for it.
 
-Results are kept only inside `scope()`, which is one piece of work in one thread, so none can outlive a deletion.
+Results are kept only inside `scope()`, which is one piece of work in one thread, and are dropped with it.
 """
 
 from collections.abc import Callable, Iterator

@@ -286,7 +286,7 @@ def test_a_claim_checked_against_the_memory_needs_no_shared_word_but_has_the_sam
 
 def test_the_school_is_found_among_thousands_of_memories():
     school = memory("school: Attends Oakfield", days_ago=900)
-    crowd = [replace(school, id=n, category=Category.PREFERENCE, fact=f"Likes toy {n}", key="") for n in range(5000)]
+    crowd = [school._replace(id=n, category=Category.PREFERENCE, fact=f"Likes toy {n}", key="") for n in range(5000)]
     assert compare(finding("school: Attends Brookside"), [*crowd, school]).conflicts == (school.id,)
 
 
