@@ -192,8 +192,10 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     if len(fact) > MAX_FACT_LENGTH:
         raise _RefusedError(Refusal.BAD_TEXT)
 
-    is_weak = support is Support.WEAK or source.leans_on_an_old_question(fact, turn, quote)
-    unsure = proposal.confidence < SURE or is_weak or standing.unsure
+    # News that was read beside the memory that it replaces rests on that memory too. A diagnosis needs plain words.
+    is_borne_out = proposal.checked and bool(replaced) and category is not Category.DIAGNOSIS
+    is_weak = (support is Support.WEAK or standing.unsure) and not is_borne_out
+    unsure = proposal.confidence < SURE or is_weak or source.leans_on_an_old_question(fact, turn, quote)
     inferred_type = classifying.extracted_type(fact, category, pending=standing.pending)
     return Finding(
         fact=fact,

@@ -136,7 +136,7 @@ def could_replace(old: Reading, new: Reading, *, checked: bool) -> bool:
     if old.category is Category.HISTORY and not (old.pending or old.ahead):
         return False
     if checked:
-        return True
+        return not (old.person and new.person and old.values and new.values)  # posts have been compared already
     meant = kinds.general_words(old.core) & new.core if new.ended else kinds.are_rivals(old.core, new.core)
     if meant and related(old, new) and old.holds and not new.negated:
         return True

@@ -299,3 +299,17 @@ def test_what_two_children_have_is_the_childs_too():
 def test_a_rejection_says_what_kind_of_statement_it_was(fact, kind):
     (rejection,) = screen([Proposal(fact, "no such category", "hello", 0.9)], window("hello"))[1]
     assert rejection.raw_category == kind
+
+
+@pytest.mark.parametrize(
+    ("known", "fact", "checked", "doubt"),
+    [
+        ("preference: Loves Bluey", "preference: No longer loves Bluey", False, Doubt.UNSURE),
+        ("preference: Loves Bluey", "preference: No longer loves Bluey", True, None),
+        ("diagnosis: Has asthma", "diagnosis: No longer has asthma", True, Doubt.UNSURE),
+    ],
+)
+def test_an_oblique_ending_is_believed_only_if_read_beside_a_memory_that_is_no_diagnosis(known, fact, checked, doubt):
+    said = "that is dead to her"
+    ending = proposal(fact, said, status="ended", replaces=(0,), checked=checked)
+    assert outcome(ending, window(said, known=[known])).doubt == doubt

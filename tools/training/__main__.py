@@ -35,7 +35,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
 
     messages = [message for path in sorted(options.data.glob("*.jsonl")) for message in read_messages(path)]
-    judged = read_messages(options.data / "judged" / "wordings.jsonl")
+    judged = [row for path in sorted(options.data.glob("judged/*.jsonl")) for row in read_messages(path)]
     training = [message for message in messages if not is_held_back(message)]
     held_back = [message for message in messages if is_held_back(message)]
     texts = (text for message in messages for text in (message["text"], message["asked"] or ""))
@@ -47,8 +47,9 @@ def main() -> None:
         return [example for message in of for example in examples_of(message, compiled, aligner, shift=shift)]
 
     def questions(*, held: bool) -> list[Example]:
-        """Those that ask whether a memory is out of date, or a wording sound."""
-        checks = [check for message in (held_back if held else training) for check in checks_of(message, compiled)]
+        """Those that ask whether a memory is out of date, or a wording sound or clear."""
+        of, shift = (held_back, 0) if held else (training, SHIFTED_SPANS)
+        checks = [check for message in of for check in checks_of(message, compiled, aligner, shift=shift)]
         return checks + [
             verdict for row in judged if is_held_back(row) is held for verdict in verdicts_of(row, compiled)
         ]
@@ -61,7 +62,7 @@ def main() -> None:
         if epoch >= options.epochs - AVERAGED_EPOCHS:
             mean.update_parameters(network)
         print(f"Epoch {epoch + 1} of {options.epochs}. Held-back losses: {trainer.validate(unseen)}", flush=True)
-    polish_writer(mean.module, examples(training))
+    polish_writer(mean.module, examples(training) + asked)
 
     options.out.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(options.out / "tokenizer.json"), pretty=False)

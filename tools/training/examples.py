@@ -31,42 +31,62 @@ def examples_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner
     asked = message["asked"] or ""
     changes = {number for memory in message.get("known", ()) for number in memory["outdated_by"]}
     for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
-        text, question = Words.of(message["text"], piece.ends), Words.of(asked, piece.asked_ends)
         rows: list[Row] = [{"inside": 0, "first": 0, "last": 0} for _ in piece.ends]
-        lessons = []
         for number, fact in enumerate(message["facts"]):
-            covered, span = _covered(fact, piece), text.between(fact["start"], fact["end"])
-            opens, closes = fact["start"] >= text.offsets[0, 0], fact["end"] <= piece.ends[-1]
+            covered = _covered(fact, piece)
             for index in covered:
                 rows[index] = {
                     "inside": 1,
-                    "first": opens and index == covered[0],
-                    "last": closes and index == covered[-1],
+                    "first": index == covered[0] and _opens(fact, piece, message),
+                    "last": index == covered[-1] and fact["end"] <= piece.ends[-1],
                     "category": CATEGORIES.index(fact["category"]),
                     "status": STATUSES.index(fact["status"]),
                     "news": number in changes or fact["status"] == "ended",
                 }
-            if span and opens and closes:
-                span = shifted(span, len(text)) if random.random() < shift else span
-                told = manner(fact["status"], message["pronouns"])
-                lessons.append(lesson(fact["fact"], told, span, text, question, piece, aligner))
-        yield Example(torch.tensor(piece.ids), _targets(piece, rows), [*filter(None, lessons)])
+        lessons = _lessons(message["facts"], message, asked, piece, aligner, shift)
+        yield Example(torch.tensor(piece.ids), _targets(piece, rows), lessons)
 
 
-def checks_of(message: Message, tokenizer: CompiledTokenizer) -> Iterator[Example]:
-    """The message read again for each memory that it lists, marked where it makes that memory untrue."""
+def checks_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner, *, shift: float) -> Iterator[Example]:
+    """The message read again for each memory that it lists, marked where it makes that memory untrue.
+
+    The news is worded again too, as the writer can now copy from the memory.
+    """
     for memory in message.get("known", ()):
-        asked = still_true(memory["fact"])
+        asked, news = still_true(memory["fact"]), [message["facts"][place] for place in memory["outdated_by"]]
         for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
-            marked = {index for place in memory["outdated_by"] for index in _covered(message["facts"][place], piece)}
+            marked = {index for fact in news for index in _covered(fact, piece)}
             rows = [{"outdates": int(index in marked)} for index in range(len(piece.ends))]
-            yield Example(torch.tensor(piece.ids), _targets(piece, rows))
+            lessons = _lessons(news, message, asked, piece, aligner, shift)
+            yield Example(torch.tensor(piece.ids), _targets(piece, rows), lessons)
 
 
 def verdicts_of(judged: Message, tokenizer: CompiledTokenizer) -> Iterator[Example]:
-    """A wording beside its quote, marked as sound or not."""
-    for piece in cut(tokenizer, judged["fact"], child="", pronouns="", asked=true_to(judged["text"])):
-        yield Example(torch.tensor(piece.ids), _targets(piece, [{"sound": judged["sound"]}] * len(piece.ends)))
+    """A wording beside its quote, marked as sound or not; or by itself, marked as clear or not."""
+    head, fact, asked = (
+        ("sound", judged["fact"], true_to(judged["text"])) if "sound" in judged else ("clear", judged["text"], "")
+    )
+    for piece in cut(tokenizer, fact, child="", pronouns="", asked=asked):
+        yield Example(torch.tensor(piece.ids), _targets(piece, [{head: judged[head]}] * len(piece.ends)))
+
+
+def _lessons(
+    facts: list[Message], message: Message, asked: str, piece: Piece, aligner: Aligner, shift: float
+) -> list[Lesson]:
+    """One for each fact that lies wholly in the piece, and that the writer could word."""
+    text, question = Words.of(message["text"], piece.ends), Words.of(asked, piece.asked_ends)
+    lessons = []
+    for fact in facts:
+        span = text.between(fact["start"], fact["end"])
+        if span and _opens(fact, piece, message) and fact["end"] <= piece.ends[-1]:
+            span = shifted(span, len(text)) if random.random() < shift else span
+            told = manner(fact["status"], message["pronouns"])
+            lessons.append(lesson(fact["fact"], told, span, text, question, piece, aligner))
+    return [*filter(None, lessons)]
+
+
+def _opens(fact: Message, piece: Piece, message: Message) -> bool:
+    return bool(fact["start"] >= Words.of(message["text"], piece.ends).offsets[0, 0])
 
 
 def _covered(fact: Message, piece: Piece) -> list[int]:

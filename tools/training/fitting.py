@@ -25,6 +25,7 @@ LOSS_WEIGHTS = {
     "status": 1.0,
     "news": 0.5,
     "sound": 2.0,
+    "clear": 1.5,
     "words": 0.5,
 }
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from memories.extraction.builtin.confidence import WORTH_STORING, WORTH_WORDING
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.subjects import first_name
 from memories.extraction.types import Person
@@ -12,7 +13,8 @@ from memories.language.dates import absolute
 from memories.language.words import terms
 from memories.vocabulary import Category
 
-SURE, UNSURE = 0.9, 0.7  # as the tagger's probabilities: the first is stored, and the second put to the parent
+# As the tagger's probabilities: the first is stored, and the second put to the parent.
+SURE, UNSURE = 0.9, (WORTH_WORDING + WORTH_STORING) / 2
 
 _OPENING = r"(?:^|(?<=[.!?] )|(?<=\n))"
 _HAS = re.compile(

@@ -1,17 +1,19 @@
-"""Sets news of a change beside the memories that it might be about, and asks the tagger which are out of date."""
+"""Sets news beside the memories that it might be about, and asks the tagger which are out of date."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from memories import meaning
-from memories.extraction.builtin.choosing import Choice
-from memories.extraction.builtin.confidence import confidence_in
+from memories.extraction.builtin.choosing import Choice, choose_beside
 from memories.extraction.builtin.labels import still_true
 from memories.extraction.builtin.spans import Span, chance
 from memories.extraction.builtin.subjects import first_name
-from memories.extraction.builtin.tagger import Tagger
-from memories.extraction.types import Known, Person, Proposal
-from memories.extraction.validation import SURE
+from memories.extraction.builtin.tagger import Floats, Tagged, Tagger
+from memories.extraction.builtin.writer import Writer
+from memories.extraction.types import Known, Person
 from memories.language.reading import FEELINGS, LOOSE, STANDING
 from memories.language.standing import opposite
 from memories.language.words import term_set
@@ -19,8 +21,9 @@ from memories.vocabulary import Category
 
 NEWSWORTHY = 0.1
 # The tagger's chance from which a memory is out of date. Any lower, and as many true memories would go as false ones.
-OUTDATED, OUTDATED_IF_MENTIONED = 0.975, 0.85
+OUTDATED, OUTDATED_IF_MENTIONED = 0.87, 0.75
 TWICE_FOUND = 0.85  # the least probability of a span that the second reading bears out
+WELL_WORDED = 0.5
 MEMORIES_A_SPAN = 2  # each costs a reading of the passage
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
@@ -28,42 +31,86 @@ REACH = 100  # characters on each side of the span
 _UNITS = term_set("mg ml hours minutes day week weekly month school")
 
 
-def with_changes(
-    proposals: list[Proposal], span: Span, known: Sequence[Known], tagger: Tagger, child: Person
-) -> list[Proposal]:
-    """A span's proposals, with the memories that they replace. News that is hard to word is worded from the memory."""
-    nearest = _nearest(span, known) if proposals and span.news >= NEWSWORTHY else []
-    outdated = tuple(place for place in nearest if _is_outdated(known[place], span, tagger, child))
-    if outdated and all(proposal.confidence < SURE for proposal in proposals):
-        old = known[outdated[0]]
-        if ending := opposite(old.fact, old.category):
-            confidence = confidence_in(
-                Choice(ending, 1.0), replace(span, probability=max(span.probability, TWICE_FOUND))
-            )
-            proposals = [
-                replace(proposals[0], fact=ending, category=old.category, status="ended", confidence=confidence)
-            ]
-    return [replace(proposal, replaces=outdated, checked=True) for proposal in proposals]
+@dataclass(frozen=True)
+class Change:
+    """News, worded in the light of the memories that it replaces."""
+
+    span: Span
+    choices: list[Choice]
+    replaces: tuple[int, ...]
 
 
-def _nearest(span: Span, known: Sequence[Known]) -> list[int]:
-    news = meaning.embed(span.quote)
-    closeness = {
-        place: float(meaning.embed(memory.fact) @ news) + SAME_CATEGORY * (memory.category is span.category)
-        for place, memory in enumerate(known)
-        if memory.category is not Category.HISTORY
-    }
-    return sorted(closeness, key=lambda place: -closeness[place])[:MEMORIES_A_SPAN]
+@dataclass(frozen=True)
+class _Rereading:
+    """The passage around a span, read with one memory in place of the question."""
+
+    place: int
+    span: Span
+    tagged: Tagged
+
+    @property
+    def outdates(self) -> float:
+        return chance(self.tagged.text, "outdates", self.tagged.text.words.between(self.span.start, self.span.end))
 
 
-def _is_outdated(memory: Known, span: Span, tagger: Tagger, child: Person) -> bool:
-    shared = (term_set(memory.fact) & term_set(span.quote)) - LOOSE - STANDING - FEELINGS - _UNITS
-    return _chance_outdated(memory, span, tagger, child) >= (OUTDATED_IF_MENTIONED if shared else OUTDATED)
+@dataclass
+class Memories:
+    """What is known of a child, ready to be set beside each span of a window."""
 
+    known: Sequence[Known]
+    child: Person
+    tagger: Tagger
+    writer: Writer
 
-def _chance_outdated(memory: Known, span: Span, tagger: Tagger, child: Person) -> float:
-    start = span.text.rfind(" ", 0, max(0, span.start - REACH)) + 1
-    start = max(start, span.start - 2 * REACH)  # in case there is no space
-    passage = span.text[start : span.end + REACH]
-    read = tagger.tag(passage, child=first_name(child), pronouns=child.pronouns, asked=still_true(memory.fact)).text
-    return chance(read, "outdates", read.words.between(span.start - start, span.end - start))
+    def changed_by(self, span: Span, choices: list[Choice]) -> Change:
+        rereadings = (self._reread(span, place) for place in self._nearest(span))
+        outdated = sorted(filter(self._is_outdated, rereadings), key=lambda rereading: -rereading.outdates)
+        if not outdated:
+            return Change(span, choices, ())
+        # One piece of news seldom outdates two memories, so a second must be mentioned.
+        outdated[1:] = filter(self._is_mentioned, outdated[1:])
+        span = replace(span, probability=max(span.probability, TWICE_FOUND))
+        if len(choices) < 2:
+            span, choices = self._reworded(span, choices, outdated[0])
+        return Change(span, choices, tuple(rereading.place for rereading in outdated))
+
+    def _reworded(self, span: Span, choices: list[Choice], rereading: _Rereading) -> tuple[Span, list[Choice]]:
+        """Parents leave out what is known already ("it's 50mg now"), so the writer may copy that from the memory.
+
+        If no wording will do, the memory is just turned round to say that it has ended.
+        """
+        old = self.known[rereading.place]
+        wordings = self.writer.wordings(rereading.span, rereading.tagged, pronouns=self.child.pronouns)
+        informed = choose_beside(old.fact, wordings, span, self.tagger)
+        best = max([informed, *choices], key=lambda choice: choice.soundness)
+        if best.soundness < WELL_WORDED and (ending := opposite(old.fact, old.category)):
+            return replace(span, category=old.category, status="ended"), [Choice(ending, 1.0)]
+        borrows = term_set(best.fact) & term_set(old.fact) - term_set(span.quote)
+        return replace(span, category=old.category) if borrows else span, [best] if best.fact else []
+
+    @cached_property
+    def _meanings(self) -> Floats:
+        return np.array([meaning.embed(memory.fact) for memory in self.known])
+
+    def _nearest(self, span: Span) -> list[int]:
+        if span.news < NEWSWORTHY or not self.known:
+            return []
+        same_category = np.array([memory.category is span.category for memory in self.known])
+        closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
+        places = np.argsort(-closeness, kind="stable").tolist()
+        return [place for place in places if self.known[place].category is not Category.HISTORY][:MEMORIES_A_SPAN]
+
+    def _reread(self, span: Span, place: int) -> _Rereading:
+        start = span.text.rfind(" ", 0, max(0, span.start - REACH)) + 1
+        start = max(start, span.start - 2 * REACH)  # in case there is no space
+        near = replace(span, text=span.text[start : span.end + REACH], start=span.start - start, end=span.end - start)
+        asked = still_true(self.known[place].fact)
+        tagged = self.tagger.tag(near.text, child=first_name(self.child), pronouns=self.child.pronouns, asked=asked)
+        return _Rereading(place, near, tagged)
+
+    def _is_outdated(self, rereading: _Rereading) -> bool:
+        return rereading.outdates >= (OUTDATED_IF_MENTIONED if self._is_mentioned(rereading) else OUTDATED)
+
+    def _is_mentioned(self, rereading: _Rereading) -> bool:
+        shared = term_set(self.known[rereading.place].fact) & term_set(rereading.span.quote)
+        return bool(shared - LOOSE - STANDING - FEELINGS - _UNITS)

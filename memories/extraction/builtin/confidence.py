@@ -8,9 +8,9 @@ from memories.extraction.builtin.spans import Span
 
 # Each model's chance, and the confidence that it earns. docs/model-card.md has the measurements behind them.
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
-PROBABILITIES = (0.0, 0.6, 0.78, 1.0)
+PROBABILITIES = (0.0, 0.5, 0.68, 1.0)
 SOUNDNESS = (0.0, 0.3, 0.5, 1.0)
-WORTH_WORDING = PROBABILITIES[1]
+WORTH_WORDING, WORTH_STORING = PROBABILITIES[1:3]
 ASKED = 0.5
 
 

@@ -3,23 +3,23 @@
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.allergies import allergies
 from memories.extraction.builtin.backstops import with_backstops
-from memories.extraction.builtin.changes import with_changes
+from memories.extraction.builtin.changes import Change, Memories
 from memories.extraction.builtin.choosing import Choice, choose
 from memories.extraction.builtin.confidence import WORTH_WORDING, confidence_in
 from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.spans import Span, find_spans
-from memories.extraction.builtin.tagger import Tagger
+from memories.extraction.builtin.tagger import Tagged, Tagger
 from memories.extraction.builtin.writer import Writer
 from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
-from memories.language.support import question_in
+from memories.language.support import ANSWER_REACH, question_in
 from memories.vocabulary import ContentType
 
 DOCUMENT_THREADS = 2
@@ -67,19 +67,18 @@ class BuiltinExtractor:
 
         child = subjects.with_likely_pronouns(window.child, text)
         own = self._facts_about(child, text, passage)
-        for span, proposals in own.items():
-            yield from (
-                with_changes(proposals, span, window.known, self._tagger, child) if passage.is_chat else proposals
-            )
+        memories = Memories(window.known if passage.is_chat else (), child, self._tagger, self._writer)
+        for span, choices in own.items():
+            yield from _proposals(memories.changed_by(span, choices), passage)
         for sibling in window.siblings:
             # Read again as if the sibling were the child. What both readings claim is the child's, unless shared.
             if centred := subjects.centred_on(sibling, text):
                 person = subjects.with_likely_pronouns(sibling, text)
-                for span, proposals in self._facts_about(person, centred, passage).items():
+                for span, choices in self._facts_about(person, centred, passage).items():
                     if not any(map(span.overlaps, own)) or subjects.is_shared(span, text, person, [window.child]):
-                        yield from (replace(proposal, about=sibling.name) for proposal in proposals)
+                        yield from _proposals(Change(span, choices, ()), passage, about=sibling.name)
 
-    def _facts_about(self, person: Person, text: str, passage: _Passage) -> dict[Span, list[Proposal]]:
+    def _facts_about(self, person: Person, text: str, passage: _Passage) -> dict[Span, list[Choice]]:
         window, turn = passage.window, passage.window.turns[passage.turn]
         others = [other for other in (window.child, *window.siblings) if other.id != person.id]
         text, name = subjects.singled_out(person, text, others), subjects.first_name(person)
@@ -95,17 +94,38 @@ class BuiltinExtractor:
         worded = {span: [Choice(fact, 1.0) for fact in facts] for span, facts in plain.items() if is_claimed(span)}
         for span in with_backstops(spans, text, person, turn.said_at):
             if is_claimed(span) and not any(map(span.overlaps, plain)):
-                wordings = self._writer.wordings(span, tagged, pronouns=person.pronouns)
-                choice = choose(wordings, span, self._tagger, asked=passage.asked, in_a_chat=passage.is_chat)
-                worded[span] = [choice] if choice.fact else []
-        return {span: _proposals(span, worded[span], passage) for span in sorted(worded, key=lambda span: span.start)}
+                worded[span] = self._worded(span, tagged, person, passage)
+        return {span: worded[span] for span in sorted(worded, key=lambda span: span.start)}
+
+    def _worded(self, span: Span, tagged: Tagged, person: Person, passage: _Passage) -> list[Choice]:
+        def best(source: Tagged) -> Choice:
+            wordings = self._writer.wordings(span, source, pronouns=person.pronouns)
+            return choose(wordings, span, self._tagger, asked=passage.asked, in_a_chat=passage.is_chat)
+
+        choice = best(tagged)
+        if not choice.fact and passage.is_chat and passage.asked and span.start < ANSWER_REACH:
+            # The question has led every wording astray, so the answer is read by itself.
+            name = subjects.first_name(person)
+            choice = best(self._tagger.tag(span.text[: span.end], child=name, pronouns=person.pronouns))
+        return [choice] if choice.fact else []
 
 
-def _proposals(span: Span, choices: list[Choice], passage: _Passage) -> list[Proposal]:
+def _proposals(change: Change, passage: _Passage, *, about: str = "") -> list[Proposal]:
+    span = change.span
     quote = passage.window.turns[passage.turn].text[span.start : span.end]  # as typed, not as the tagger was shown it
     return [
-        Proposal(fact, category, quote, confidence_in(choice, span), span.status, passage.turn)
-        for choice in choices
+        Proposal(
+            fact,
+            category,
+            quote,
+            confidence_in(choice, span),
+            span.status,
+            passage.turn,
+            about=about,
+            replaces=change.replaces,
+            checked=bool(change.replaces),
+        )
+        for choice in change.choices
         for fact, category in lists.split(choice.fact, span.category)
     ]
 

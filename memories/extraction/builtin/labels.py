@@ -10,7 +10,8 @@ PRONOUNS = ("he", "she", "they")
 
 # The tagger's scores for each token. inside, first, last: where it stands in a fact.
 # news: whether it tells of a change. outdates: whether it makes a memory untrue, when asked `still_true` of one.
-# sound: whether a wording is good English, true to its quote and clear by itself, when asked `true_to` that quote.
+# sound: whether a wording is true to its quote, when asked `true_to` that quote.
+# clear: whether a wording, read with nothing else, is good English and means something.
 WIDTHS = {
     "inside": 1,
     "first": 1,
@@ -20,6 +21,7 @@ WIDTHS = {
     "status": len(STATUSES),
     "news": 1,
     "sound": 1,
+    "clear": 1,
 }
 HEADS = {name: slice(end - WIDTHS[name], end) for name, end in zip(WIDTHS, accumulate(WIDTHS.values()), strict=True)}
 NOTES = 256  # how many more numbers it gives for each token, for the writer to read

@@ -64,14 +64,15 @@ class Source:
 
     def is_far_fetched(self, place: int) -> bool:
         """Whether a word outside the span may belong to something else: it is in another sentence, in a question that
-        offers a choice, or is the surname of someone just spoken of."""
+        offers a choice, the surname of someone just spoken of, or a number in another clause."""
         if place in self.span:
             return False
         if place < len(self.asked):
             return "or" in self.words[: len(self.asked)]
         between = self.words[place : self.span.start] + self.words[self.span.stop - 1 : place]
         is_surname = place < self.span.start and self.words[place - 1].lower() in ("mr", "mrs", "ms", "miss", "dr")
-        return is_surname or not {".", "!", "?"}.isdisjoint(between)
+        breaks = ".!?," if self.words[place][0].isdigit() else ".!?"
+        return is_surname or not set(breaks).isdisjoint(between)
 
 
 def _place(word: int, span: range) -> int:

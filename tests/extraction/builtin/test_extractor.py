@@ -84,6 +84,19 @@ def test_a_change_is_matched_to_a_memory_that_shares_no_word_with_it(extractor, 
     assert {found.replaces for found in proposals} == {replaces}
 
 
+@pytest.mark.parametrize(
+    ("memory", "category", "said", "fact"),
+    [
+        ("Takes baclofen 5mg", Category.PROVISION, "they've put it up to 10mg", "Takes baclofen 10mg"),
+        ("Dietitian is Una Shaw", Category.PROFESSIONAL, "Una has left so it's Raj from now on", "Dietitian is Raj"),
+    ],
+)
+def test_news_is_completed_from_the_memory_that_it_replaces(extractor, memory, category, said, fact):
+    known = (Known(uuid4(), category, memory, Status.CURRENT, "", NOW),)
+    proposals = extractor.propose(Window(ALFIE, (parent(said),), known=known)).proposals
+    assert (fact, (0,)) in [(found.fact, found.replaces) for found in proposals if found.confidence >= SURE]
+
+
 def test_a_line_opens_in_the_singular_whatever_the_pronouns(extractor):
     found = sure(extractor, parent("They are very good at chess"), child=Person(uuid4(), "Sky", "they"))
     assert [proposal.fact.split()[0] for proposal in found] == ["Is"]
@@ -93,6 +106,7 @@ def test_a_no_that_answers_the_question_does_not_deny_what_follows(extractor):
     found = sure(extractor, assistant("Does he have an EHCP?"), parent("no just sen support"))
     assert [proposal.fact for proposal in found if "SEN" in proposal.fact] in (
         ["Has SEN support"],
+        ["Gets SEN support"],
         ["Is on SEN support"],
     )
 

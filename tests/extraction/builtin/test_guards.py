@@ -7,7 +7,7 @@ import pytest
 
 from memories.extraction.builtin import lists
 from memories.extraction.builtin.allergies import allergies
-from memories.extraction.builtin.backstops import with_backstops
+from memories.extraction.builtin.backstops import UNSURE, with_backstops
 from memories.extraction.builtin.choosing import Choice
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.framing import is_no_claim
@@ -127,7 +127,7 @@ def test_an_adults_going_is_not_said_of_the_child(fact):
     [
         (
             "He is nine. Alfie has epilepsy. He takes baclofen.",
-            [("Alfie has epilepsy", 0.9), ("He takes baclofen", 0.7)],
+            [("Alfie has epilepsy", 0.9), ("He takes baclofen", UNSURE)],
         ),
         ("Alfie has no epilepsy. Maya has asthma. Alfie has epilepsy?", []),
         ("I wonder if Alfie has epilepsy.", []),

@@ -1,0 +1,67 @@
+"""Slips of the writer's that read well, and so get past the tagger's check of a wording."""
+
+import re
+
+from memories.extraction.builtin.spans import Span
+from memories.extraction.builtin.writer import Wording
+from memories.language import cues, dates, lexicon
+from memories.language.reading import FEELINGS
+from memories.language.support import ANSWER_REACH
+from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms
+from memories.vocabulary import Category
+
+NEARBY = 80  # characters
+
+_CLAIMS = FEELINGS | term_set("struggles good EHCP teacher")  # of the words that the writer may add
+_DENIED = re.compile(rf"\b(?:not|never|cannot|nae|{CONTRACTED_NOT}) ((?:\w+ ){{0,2}}\w+)", re.I)
+_NO = any_of("no, nope, nah")
+_HAD_OR_NOT = term_set("EHCP plan").union(lexicon.CONDITIONS)
+_DENIES_IN_OTHER_WORDS = any_of("dislikes, hates, upset, scared, struggles, only, unless, needs")
+_POINTLESS = re.compile(
+    r"(?:Person|Lady|Woman|Man|One) is |(?:Was d|D)iagnosed (?:by|in|at|on|last)\b(?!.* (?:with|as) )"
+)
+_BROKEN_OFF = re.compile(r" (?:and|or|but|the|an?|if|when|because|their)$")
+_NOT_SEEN = any_of("no (?:evidence|signs?|indication) of")
+_WHICH_ONE = any_of("private, independent, supervising, supply, deputy")
+_GIVEN_UP = re.compile(
+    r"\b(?:swapped|replaced|(?:switched|changed|moved) from|instead of) (?:the |his |her )?(\w+)", re.I
+)
+
+
+def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> bool:
+    """Whether a word is far-fetched, a feeling or a role is only implied, or what is awaited is worded as settled."""
+    said = term_set(f"{asked} {span.text[max(0, span.start - NEARBY) : span.end + NEARBY]}")
+    is_implied = bool(term_set(wording.fact) & _CLAIMS - said)
+    return wording.is_far_fetched or is_implied or (in_a_chat and _sounds_settled(wording.fact, span))
+
+
+def misleads(fact: str, span: Span) -> bool:
+    """Whether it lacks its point or its "not", keeps a medicine that was given up, or drops a therapist's "private"."""
+    if _BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)):
+        return True
+    if _NOT_SEEN.search(span.quote) and not _NOT_SEEN.search(fact):
+        return True  # "no sign of epilepsy" is less than "does not have epilepsy"
+    if span.category is Category.PROFESSIONAL:
+        return bool(_WHICH_ONE.search(span.quote)) and not _WHICH_ONE.search(fact)
+    given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
+    keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
+    return keeps_given_up or _drops_a_not(fact, span)
+
+
+def _sounds_settled(fact: str, span: Span) -> bool:
+    """A diagnosis is left out, as screening has a sure way of rewording one as suspected."""
+    if span.status != "pending" or span.category is Category.DIAGNOSIS:
+        return False
+    return not (cues.is_pending(fact, span.category) or cues.HEDGED.search(fact) or dates.tense(fact) == dates.FUTURE)
+
+
+def _drops_a_not(fact: str, span: Span) -> bool:
+    """As "Talks much" would from "he is not talking much", or "Has an EHCP" from the answer "no, just SEN support"."""
+    if span.status == "pending" or any(cue.search(fact) for cue in (cues.NEGATED, cues.ENDED, cues.REFUSED)):
+        return False
+    said = plain(" ".join([*span.text[max(0, span.start - NEARBY) : span.start].split()[-1:], span.quote]))
+    phrases = [] if _DENIES_IN_OTHER_WORDS.search(fact) else _DENIED.findall(said)
+    denied = {term for phrase in phrases for term in terms(phrase)[:1]}
+    if span.start < ANSWER_REACH and _NO.match(span.text):
+        denied |= _HAD_OR_NOT - term_set(span.text[: span.end + NEARBY])  # which could only come from the question
+    return bool(denied & term_set(fact))

@@ -1,0 +1,42 @@
+"""Wordings that read well but should not be trusted. The writer's part is played by the test."""
+
+from dataclasses import replace
+
+import pytest
+
+from memories.extraction.builtin.slips import is_a_guess, misleads
+from memories.extraction.builtin.writer import Wording
+from tests.extraction.builtin.test_guards import span
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "is_misleading"),
+    [
+        ("he is not sleeping well", "Sleeps well", True),
+        ("he is not [troubled by noise]", "Is troubled by noise", True),
+        ("she doesnt eat lunch", "Eats lunch", True),
+        ("no, [only SEN support]", "EHCP gives only SEN support", True),
+        ("no, [it was dyspraxia]", "Has dyspraxia", False),
+        ("he is not sleeping well", "Does not sleep well", False),
+        ("she doesnt like buses", "Dislikes buses", False),
+        ("he wont sleep without his rabbit", "Needs his rabbit to sleep", False),
+        ("hes not shy, he sings to everyone", "Sings to everyone", False),
+    ],
+)
+def test_a_wording_may_not_drop_a_not(said, fact, is_misleading):
+    assert misleads(fact, span(said)) is is_misleading
+
+
+@pytest.mark.parametrize(
+    ("said", "asked", "is_guess"),
+    [("[he has Mr Roe now]", "", True), ("new teacher! [he has Mr Roe now]", "", False), ("Mr Roe", "Teacher?", False)],
+)
+def test_a_role_that_nobody_named_is_a_guess(said, asked, is_guess):
+    wording = Wording("Teacher is Mr Roe", 0.9, is_far_fetched=False)
+    assert is_a_guess(wording, span(said, "professional"), asked=asked, in_a_chat=True) is is_guess
+
+
+@pytest.mark.parametrize(("fact", "is_guess"), [("Has a scribe", True), ("Was promised a scribe", False)])
+def test_what_is_only_promised_may_not_be_worded_as_settled(fact, is_guess):
+    promised = replace(span("they promised him a scribe", "provision"), status="pending")
+    assert is_a_guess(Wording(fact, 0.9, is_far_fetched=False), promised, asked="", in_a_chat=True) is is_guess
