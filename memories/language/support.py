@@ -66,6 +66,10 @@ _TAKEN_BACK = re.compile(
     r"(?:just |complete |total )?(?:rubbish|nonsense|wrong|not true|a lie))",
     re.I,
 )
+# "... he has epilepsy, he hasn't but it would help"
+_ADMITTED_UNTRUE = re.compile(
+    rf", (?:he|she|they) (?:(?:does|do|has|is) not|{CONTRACTED_NOT})(?: really)?,? but\b", re.I
+)
 _DISPLACED = re.compile(
     r"\b(?:instead of|rather than|in place of|(?:taken|took) over from|used to be) (?:the |an? )?$", re.I
 )
@@ -153,6 +157,8 @@ def _contradicts(fact: str, quote: Quote, *, is_bare_no: bool) -> bool:
         and len(quote.tail) < 30
         and any(map(_TAKEN_BACK.match, (quote.next_sentence, quote.tail.lstrip(", "))))
     ):
+        return True
+    if claimed & _SPECIFIC and _ADMITTED_UNTRUE.search(quote.tail[:80]):
         return True
     near = " ".join([*words(quote.lead_in[-25:].rpartition(",")[2])[-3:], *words(quote.text)])
     denied = {

@@ -44,6 +44,7 @@ def test_a_quote_must_be_in_a_parents_unread_turn(lines):
         ("provision: Has 25 hours of 1:1", "15 hours of 1:1", ["She gets 15 hours of 1:1"]),
         ("professional: SENCO is Mrs Bell", "the SENCO", ["I met the SENCO"]),
         ("diagnosis: Has ODD", "she has ODD", ["Her dad told school she has ODD. She does not."]),
+        ("diagnosis: Has asthma", "she has asthma", ["Put that she has asthma on the form, she hasn't but it helps"]),
         ("professional: Teacher is Miss Orton", "Miss Orton", ["Her teacher is Mr Haddad instead of Miss Orton"]),
         ("behaviour: Says goodbye", "Thanks, speak tomorrow", ["Thanks, speak tomorrow."]),
     ],

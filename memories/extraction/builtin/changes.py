@@ -19,12 +19,12 @@ from memories.language.standing import opposite
 from memories.language.words import term_set
 from memories.vocabulary import Category
 
-NEWSWORTHY = 0.1
-# The tagger's chance from which a memory is out of date. Any lower, and as many true memories would go as false ones.
-OUTDATED, OUTDATED_IF_MENTIONED = 0.87, 0.75
+# The chances that a span is news from which it is set beside one memory, and two. Each costs a reading of the passage.
+NEWSWORTHY = (0.04, 0.4)
+# The tagger's chance from which a memory is out of date. Much lower, and as many true memories go as false ones.
+OUTDATED, OUTDATED_IF_MENTIONED = 0.8, 0.6
 TWICE_FOUND = 0.85  # the least probability of a span that the second reading bears out
 WELL_WORDED = 0.5
-MEMORIES_A_SPAN = 2  # each costs a reading of the passage
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
 
@@ -93,12 +93,13 @@ class Memories:
         return np.array([meaning.embed(memory.fact) for memory in self.known])
 
     def _nearest(self, span: Span) -> list[int]:
-        if span.news < NEWSWORTHY or not self.known:
+        count = sum(span.news >= least for least in NEWSWORTHY)
+        if not count or not self.known:
             return []
         same_category = np.array([memory.category is span.category for memory in self.known])
         closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
         places = np.argsort(-closeness, kind="stable").tolist()
-        return [place for place in places if self.known[place].category is not Category.HISTORY][:MEMORIES_A_SPAN]
+        return [place for place in places if self.known[place].category is not Category.HISTORY][:count]
 
     def _reread(self, span: Span, place: int) -> _Rereading:
         start = span.text.rfind(" ", 0, max(0, span.start - REACH)) + 1

@@ -10,6 +10,7 @@ from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.allergies import allergies
 from memories.extraction.builtin.backstops import with_backstops
+from memories.extraction.builtin.bystanders import is_of_someone_else
 from memories.extraction.builtin.changes import Change, Memories
 from memories.extraction.builtin.choosing import Choice, choose
 from memories.extraction.builtin.confidence import WORTH_WORDING, confidence_in
@@ -87,7 +88,7 @@ class BuiltinExtractor:
         )
 
         def is_claimed(span: Span) -> bool:
-            return not (passage.is_chat and is_no_claim(span)) and not subjects.is_of_someone_else(span, person, others)
+            return not (passage.is_chat and is_no_claim(span)) and not is_of_someone_else(span, person, others)
 
         spans = [span for span in find_spans(tagged.text) if span.probability >= WORTH_WORDING]
         plain = dict(allergies(text, person, spans))

@@ -8,11 +8,11 @@ import pytest
 from memories.extraction.builtin import lists
 from memories.extraction.builtin.allergies import allergies
 from memories.extraction.builtin.backstops import UNSURE, with_backstops
+from memories.extraction.builtin.bystanders import is_of_someone_else
 from memories.extraction.builtin.choosing import Choice
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.spans import Span
-from memories.extraction.builtin.subjects import is_of_someone_else
 from memories.extraction.types import Person
 from memories.extraction.validation import PLAUSIBLE, SURE
 from memories.vocabulary import Category
@@ -56,6 +56,10 @@ def test_leaving_the_roll_is_filed_with_the_school_that_it_ends():
         ("Sami's at Parkside and [sees Dr Roy]", True),
         ("another mum at the gate got [a taxi] and [an escort]", True),
         ("and baby [has got croup]", True),
+        ("it began after I was in hospital with [pneumonia]", True),
+        ("I was in hospital and [he stopped eating]", False),
+        ("[her physio is Jo]", True),
+        ("[her name is Jo]", False),
         ("another mum got a taxi but he [walks]", False),
         ("someone has given him [a wobble cushion]", False),
         ("Alfie's at Parkside and [sees Dr Roy]", False),
@@ -66,6 +70,14 @@ def test_leaving_the_roll_is_filed_with_the_school_that_it_ends():
 )
 def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
     assert is_of_someone_else(span(marked), CHILD) is is_anothers
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_anothers"),
+    [("she's autistic", True), ("she is being tested for ADHD", True), ("she's diagnosed ADHD", False)],
+)
+def test_a_boy_does_not_have_the_condition_that_a_she_has_but_may_have_one_that_she_diagnosed(marked, is_anothers):
+    assert is_of_someone_else(span(marked, "diagnosis"), CHILD) is is_anothers
 
 
 def test_a_pronoun_straight_after_a_brother_became_the_topic_is_the_brother():
