@@ -16,13 +16,14 @@ from memories.extraction.builtin.writer import Writer
 from memories.extraction.types import Known, Person
 from memories.language.reading import FEELINGS, LOOSE, STANDING
 from memories.language.standing import opposite
-from memories.language.words import term_set
+from memories.language.words import plain, term_set
 from memories.vocabulary import Category
 
 # The chances that a span is news from which it is set beside one memory, and two. Each costs a reading of the passage.
 NEWSWORTHY = (0.04, 0.4)
 # The tagger's chance from which a memory is out of date. Much lower, and as many true memories go as false ones.
 OUTDATED, OUTDATED_IF_MENTIONED = 0.8, 0.6
+STILL_TRUE = 0.05
 TWICE_FOUND = 0.85  # the least probability of a span that the second reading bears out
 WELL_WORDED = 0.5
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
@@ -73,6 +74,12 @@ class Memories:
         if len(choices) < 2:
             span, choices = self._reworded(span, choices, outdated[0])
         return Change(span, choices, tuple(rereading.place for rereading in outdated))
+
+    def still_holds(self, place: int, quote: str, text: str) -> bool:
+        """Whether the tagger is sure that these words leave a memory true, although a rule has taken them to end it."""
+        start = plain(text).find(quote)
+        span = Span(text, start, start + len(quote), self.known[place].category, "ended", 1.0)
+        return start >= 0 and self._reread(span, place).outdates < STILL_TRUE
 
     def _reworded(self, span: Span, choices: list[Choice], rereading: _Rereading) -> tuple[Span, list[Choice]]:
         """Parents leave out what is known already ("it's 50mg now"), so the writer may copy that from the memory.

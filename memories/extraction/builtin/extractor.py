@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from memories.documents import forms
@@ -13,7 +13,7 @@ from memories.extraction.builtin.backstops import with_backstops
 from memories.extraction.builtin.bystanders import is_of_someone_else
 from memories.extraction.builtin.changes import Change, Memories
 from memories.extraction.builtin.choosing import Choice, choose
-from memories.extraction.builtin.confidence import WORTH_WORDING, confidence_in
+from memories.extraction.builtin.confidence import ASKED, WORTH_WORDING, confidence_in
 from memories.extraction.builtin.framing import is_no_claim
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.tagger import Tagged, Tagger
@@ -53,7 +53,17 @@ class BuiltinExtractor:
         with ThreadPoolExecutor(DOCUMENT_THREADS) as readers:
             each = map if window.content_type is ContentType.CONVERSATION else readers.map
             proposals = [*chain.from_iterable(each(lambda index: [*self._read(window, index)], unread))]
-        return Extraction([*proposals, *revisions(window, proposals)])
+        revised = [self._second_opinion(revision, window) for revision in revisions(window, proposals)]
+        return Extraction([*proposals, *revised])
+
+    def _second_opinion(self, revision: Proposal, window: Window) -> Proposal:
+        """An ending that a rule found in a chat is put to the parent if the tagger plainly disagrees."""
+        if revision.status != "ended" or window.content_type is not ContentType.CONVERSATION:
+            return revision
+        text = window.turns[revision.turn or 0].text
+        memories = Memories(window.known, subjects.with_likely_pronouns(window.child, text), self._tagger, self._writer)
+        is_disputed = any(memories.still_holds(place, revision.quote, text) for place in revision.replaces)
+        return replace(revision, confidence=ASKED) if is_disputed else revision
 
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
         turn, previous = window.turns[index], window.turns[index - 1]

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from memories.extraction.builtin.extractor import BuiltinExtractor
 from memories.extraction.builtin.pieces import cut
 from memories.extraction.builtin.tagger import WEIGHTS
-from memories.extraction.types import Known, Person, Turn, Window
+from memories.extraction.types import Known, Person, Proposal, Turn, Window
 from memories.extraction.validation import SURE
 from memories.vocabulary import Category, Status
 
@@ -95,6 +95,15 @@ def test_news_is_completed_from_the_memory_that_it_replaces(extractor, memory, c
     known = (Known(uuid4(), category, memory, Status.CURRENT, "", NOW),)
     proposals = extractor.propose(Window(ALFIE, (parent(said),), known=known)).proposals
     assert (fact, (0,)) in [(found.fact, found.replaces) for found in proposals if found.confidence >= SURE]
+
+
+def test_an_ending_that_a_rule_gives_to_the_wrong_memory_is_only_put_to_the_parent(extractor, monkeypatch):
+    facts, said = ("Has a prompter in exams", "Gets rest breaks in exams"), "They've dropped the prompter for exams"
+    known = tuple(Known(uuid4(), Category.PROVISION, fact, Status.CURRENT, "", NOW) for fact in facts)
+    endings = [Proposal(f"Ending {place}", "provision", said, 0.8, "ended", 0, replaces=(place,)) for place in (0, 1)]
+    monkeypatch.setattr("memories.extraction.builtin.extractor.revisions", lambda *_: endings)
+    proposals = extractor.propose(Window(ALFIE, (parent(said),), known=known)).proposals
+    assert [found.confidence >= SURE for found in proposals[-2:]] == [True, False]
 
 
 def test_a_line_opens_in_the_singular_whatever_the_pronouns(extractor):
