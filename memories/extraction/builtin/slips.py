@@ -59,7 +59,7 @@ def _drops_a_not(fact: str, span: Span) -> bool:
     """As "Talks much" would from "he is not talking much", or "Has an EHCP" from the answer "no, just SEN support"."""
     if span.status == "pending" or any(cue.search(fact) for cue in (cues.NEGATED, cues.ENDED, cues.REFUSED)):
         return False
-    said = plain(" ".join([*span.text[max(0, span.start - NEARBY) : span.start].split()[-1:], span.quote]))
+    said = plain(" ".join([*span.text[max(0, span.start - NEARBY) : span.start].split()[-3:], span.quote]))
     phrases = [] if _DENIES_IN_OTHER_WORDS.search(fact) else _DENIED.findall(said)
     denied = {term for phrase in phrases for term in terms(phrase)[:1]}
     if span.start < ANSWER_REACH and _NO.match(span.text):

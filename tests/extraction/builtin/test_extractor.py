@@ -98,7 +98,7 @@ def test_news_is_completed_from_the_memory_that_it_replaces(extractor, memory, c
 
 
 def test_an_ending_that_a_rule_gives_to_the_wrong_memory_is_only_put_to_the_parent(extractor, monkeypatch):
-    facts, said = ("Has a prompter in exams", "Gets rest breaks in exams"), "They've dropped the prompter for exams"
+    facts, said = ("Has a prompter in exams", "Takes melatonin"), "They've dropped the prompter for exams"
     known = tuple(Known(uuid4(), Category.PROVISION, fact, Status.CURRENT, "", NOW) for fact in facts)
     endings = [Proposal(f"Ending {place}", "provision", said, 0.8, "ended", 0, replaces=(place,)) for place in (0, 1)]
     monkeypatch.setattr("memories.extraction.builtin.extractor.revisions", lambda *_: endings)

@@ -13,7 +13,7 @@ from tests.extraction.builtin.test_guards import span
     ("said", "fact", "is_misleading"),
     [
         ("he is not sleeping well", "Sleeps well", True),
-        ("he is not [troubled by noise]", "Is troubled by noise", True),
+        ("he is not troubled by [noise]", "Is troubled by noise", True),
         ("she doesnt eat lunch", "Eats lunch", True),
         ("no, [only SEN support]", "EHCP gives only SEN support", True),
         ("no, [it was dyspraxia]", "Has dyspraxia", False),
