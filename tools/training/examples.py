@@ -31,13 +31,14 @@ def examples_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner
     asked = message["asked"] or ""
     changes = {number for memory in message.get("known", ()) for number in memory["outdated_by"]}
     for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
+        text = Words.of(message["text"], piece.ends)
         rows: list[Row] = [{"inside": 0, "first": 0, "last": 0} for _ in piece.ends]
         for number, fact in enumerate(message["facts"]):
             covered = _covered(fact, piece)
             for index in covered:
                 rows[index] = {
                     "inside": 1,
-                    "first": index == covered[0] and _opens(fact, piece, message),
+                    "first": index == covered[0] and _opens(fact, text),
                     "last": index == covered[-1] and fact["end"] <= piece.ends[-1],
                     "category": CATEGORIES.index(fact["category"]),
                     "status": STATUSES.index(fact["status"]),
@@ -50,7 +51,7 @@ def examples_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner
 def checks_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner, *, shift: float) -> Iterator[Example]:
     """The message read again for each memory that it lists, marked where it makes that memory untrue.
 
-    The news is worded again too, as the writer can now copy from the memory.
+    The news is worded again too, as the writer may copy from the memory.
     """
     for memory in message.get("known", ()):
         asked, news = still_true(memory["fact"]), [message["facts"][place] for place in memory["outdated_by"]]
@@ -78,15 +79,15 @@ def _lessons(
     lessons = []
     for fact in facts:
         span = text.between(fact["start"], fact["end"])
-        if span and _opens(fact, piece, message) and fact["end"] <= piece.ends[-1]:
+        if span and _opens(fact, text) and fact["end"] <= piece.ends[-1]:
             span = shifted(span, len(text)) if random.random() < shift else span
             told = manner(fact["status"], message["pronouns"])
             lessons.append(lesson(fact["fact"], told, span, text, question, piece, aligner))
     return [*filter(None, lessons)]
 
 
-def _opens(fact: Message, piece: Piece, message: Message) -> bool:
-    return bool(fact["start"] >= Words.of(message["text"], piece.ends).offsets[0, 0])
+def _opens(fact: Message, text: Words) -> bool:
+    return bool(fact["start"] >= text.offsets[0, 0])
 
 
 def _covered(fact: Message, piece: Piece) -> list[int]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from memories import meaning
 from memories.extraction.builtin.choosing import Choice, choose_beside
+from memories.extraction.builtin.confidence import WELL_WORDED
 from memories.extraction.builtin.labels import still_true
 from memories.extraction.builtin.spans import Span, chance
 from memories.extraction.builtin.subjects import first_name
@@ -23,9 +24,8 @@ from memories.vocabulary import Category
 NEWSWORTHY = (0.04, 0.4)
 # The tagger's chance from which a memory is out of date. Much lower, and as many true memories go as false ones.
 OUTDATED, OUTDATED_IF_MENTIONED = 0.8, 0.6
-STILL_TRUE = 0.05
+STILL_TRUE = 0.05  # below this, it disputes a rule that says so
 TWICE_FOUND = 0.85  # the least probability of a span that the second reading bears out
-WELL_WORDED = 0.5
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
 
@@ -56,7 +56,7 @@ class _Rereading:
 
 @dataclass
 class Memories:
-    """What is known of a child, ready to be set beside each span of a window."""
+    """What is known of a child, ready to be set beside each span of a message."""
 
     known: Sequence[Known]
     child: Person
