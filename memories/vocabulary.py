@@ -79,6 +79,7 @@ class Doubt(StrEnum):
     UNSURE = "unsure"
     SIBLING = "sibling"
     OTHER_CHILD = "other_child"
+    UNRELATED = "unrelated"  # the document is about no one child, or about an adult
     BEFORE_PURGE = "before_purge"
     UNDATED = "undated"
 

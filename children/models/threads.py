@@ -46,7 +46,10 @@ class Document(Record):
     digest = models.CharField(max_length=64, help_text="Of the text, so that adding it twice adds nothing.")
     tags = models.JSONField(default=list, blank=True, help_text="Given to each memory learned from it.")
     source = models.CharField(max_length=100, blank=True, help_text="Given to each memory learned from it.")
-    other_name = models.CharField(max_length=100, blank=True, help_text="Whom it is about, if not the child.")
+    is_about_child = models.BooleanField(
+        default=True, help_text="If it seems not to be, its facts wait for the parent."
+    )
+    other_name = models.CharField(max_length=100, blank=True, help_text="Its subject's name, if not the child's.")
     scanned_pages = models.JSONField(default=list, blank=True, help_text="Pages that are pictures, and so unread.")
 
     class Meta:
@@ -54,8 +57,8 @@ class Document(Record):
 
     @property
     def names_another_child(self) -> bool:
-        """Its facts then wait for the parent, who knows whether Edward is their Teddy."""
-        return bool(self.other_name)
+        """Until the parent says that Edward is their Teddy."""
+        return bool(self.other_name) and not self.is_about_child
 
 
 Thread = Conversation | Document

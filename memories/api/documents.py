@@ -22,7 +22,7 @@ from memories.api.errors import TooLarge, Unavailable
 from memories.api.inputs import Input, Label, Text
 from memories.api.parsers import BoundedJSONParser
 from memories.documents import files
-from memories.documents.adding import add_document
+from memories.documents.adding import add_document, confirm_subject
 from memories.documents.blocks import MAX_BYTES, MAX_CHARACTERS, UnreadableError
 from memories.documents.details import EARLIEST
 from memories.threads import documents_of
@@ -34,7 +34,7 @@ SHORT_TEXT = 20_000  # characters, which are cut up in a few hundredths of a sec
 class DocumentOutput(serializers.ModelSerializer):
     child_id = serializers.UUIDField()
     tags = serializers.ListField(child=serializers.CharField())
-    names_another_child = serializers.BooleanField(help_text="If so, its facts wait for the parent.")
+    names_another_child = serializers.BooleanField(help_text="One reason for `is_about_child` to be false.")
     scanned_pages = serializers.ListField(child=serializers.IntegerField(), help_text="Pictures, which were not read.")
     passages = serializers.IntegerField(help_text="How many there are to read in all.")
     unread = serializers.IntegerField(help_text="Passages that extraction has not finished.")
@@ -45,8 +45,8 @@ class DocumentOutput(serializers.ModelSerializer):
     class Meta:
         model = Document
         fields = read_only_fields = (
-            *("id", "child_id", "title", "dated", "content_type", "names_another_child", "scanned_pages"),
-            *("tags", "source", "passages", "unread", "failed", "memories", "waiting", "created_at"),
+            *("id", "child_id", "title", "dated", "content_type", "is_about_child", "names_another_child"),
+            *("scanned_pages", "tags", "source", "passages", "unread", "failed", "memories", "waiting", "created_at"),
         )
 
 
@@ -155,3 +155,14 @@ class DocumentDetail(Endpoint):
         document, options = self.child.documents.get(pk=document_id), self.query(ThreadDeletion)
         store.forget_thread(document, memories_too=options["memories"], by=self.owner, now=self.now)
         return Response(status=204)
+
+
+class ConfirmSubject(Endpoint):
+    @extend_schema(request=None, responses={202: DocumentOutput})
+    def post(self, request: Request, document_id: str, **ids: Any) -> Response:
+        """Say that a document is about the child, although it seemed not to be.
+
+        The passages whose facts were waiting are read again, until `unread` is 0.
+        """
+        confirm_subject(self.child.documents.get(pk=document_id))
+        return Response(DocumentOutput(documents_of(self.child).get(pk=document_id)).data, status=202)

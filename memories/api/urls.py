@@ -16,6 +16,7 @@ from memories.api import (
 CHILD = "api/children/<uuid:child_id>"
 MEMORY = f"{CHILD}/memories/<uuid:memory_id>"
 CANDIDATE = f"{CHILD}/candidates/<uuid:candidate_id>"
+DOCUMENT = f"{CHILD}/documents/<uuid:document_id>"
 CONVERSATION = "api/conversations/<uuid:conversation_id>"
 
 urlpatterns = [
@@ -42,7 +43,8 @@ urlpatterns = [
     path(f"{CANDIDATE}/accept", candidates.Accept.as_view()),
     path(f"{CANDIDATE}/reject", candidates.Reject.as_view()),
     path(f"{CHILD}/documents", documents.DocumentList.as_view()),
-    path(f"{CHILD}/documents/<uuid:document_id>", documents.DocumentDetail.as_view()),
+    path(DOCUMENT, documents.DocumentDetail.as_view()),
+    path(f"{DOCUMENT}/confirm", documents.ConfirmSubject.as_view()),
     path(f"{CHILD}/insights", insights.InsightList.as_view()),
     path("api/memory/add", adding.AddMemory.as_view()),
     path("api/schema", reference.schema, name="api-schema"),

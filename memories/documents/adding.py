@@ -9,12 +9,13 @@ from django.db import transaction
 
 from children.errors import BadValueError
 from children.models import Child, Document, Message, Reading
-from memories import policy, tasks
+from memories import policy, store, tasks
 from memories.documents import details
 from memories.documents.blocks import Content, UnreadableError
 from memories.documents.formats.plain import read_text
 from memories.documents.lines import Line, lines_of
 from memories.documents.passages import Passage, passages_of
+from memories.documents.subject import Subject, named_subject, subject_of
 from memories.language.dates import local_day
 from memories.language.words import words
 from memories.vocabulary import ContentType
@@ -36,6 +37,7 @@ def add_document(
     dated = min(dated, today) if dated else details.date_of(lines, title=title, today=today)
     if require_date and not dated and not child.documents.filter(digest=digest).exists():
         raise BadValueError("dated", "No date was found in this document. When was it written?")
+    subject = subject_of(lines, passages, title=title, child=child, today=today)
     return _store(
         child,
         passages,
@@ -46,7 +48,8 @@ def add_document(
         title=title or "Document",
         dated=dated,
         content_type=details.content_type_of(lines, title=title),
-        other_name=details.other_name(lines, child=child.name),
+        is_about_child=subject.is_child,
+        other_name=subject.other_name,
         scanned_pages=list(content.scanned_pages),
     )
 
@@ -63,6 +66,7 @@ def add_note(
     """Text that a program wants facts taken from. The same words at another time are news again, as in a chat."""
     lines, passages = _cut(read_text(text))
     said_at = min(observed_at or now, now)
+    subject = named_subject(lines, child=child) or Subject(is_child=True)  # the program has said whom it is about
     return _store(
         child,
         passages,
@@ -72,10 +76,17 @@ def add_note(
         title="Note",
         dated=local_day(said_at),
         content_type=details.content_type_of(lines, title="") if len(lines) > 1 else ContentType.NOTE,
-        other_name=details.other_name(lines, child=child.name),
+        is_about_child=subject.is_child,
+        other_name=subject.other_name,
         tags=list(tags),
         source=source,
     )
+
+
+def confirm_subject(document: Document) -> None:
+    """The parent says that it is about the child after all."""
+    store.vouch_for(document)
+    tasks.read_soon(document.pk, queue=tasks.BULK)
 
 
 def _cut(content: Content) -> tuple[list[Line], list[Passage]]:

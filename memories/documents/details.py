@@ -1,14 +1,12 @@
-"""What a document says about itself: when it was written, what kind it is and whom it is about."""
+"""What a document says about itself: when it was written, what kind it is and when its subject was born."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from memories.documents import labels
 from memories.documents.lines import Kind, Line
 from memories.language import dates
-from memories.language.words import any_of, words
+from memories.language.words import any_of
 from memories.vocabulary import ContentType
 
 OPENING, CLOSING = 60, 15  # lines
@@ -32,6 +30,7 @@ _DATE_LEADS = tuple(
 )
 _OTHER_NUMERIC = re.compile(r"\b(?:(\d\d?)[.-](\d\d?)[.-](\d{4}|\d\d)|(\d{4})-(\d\d)-(\d\d))\b")
 _SHORT_MONTH = re.compile(r"\b(\d\d?)-([A-Za-z]{3})-(\d{4})\b")
+_BORN = re.compile(r"\b(?:date of birth|d\.?o\.?b)\b[.: ]*", re.I)
 
 _KINDS = (
     (ContentType.MEETING, any_of(r"(?<!\d )minutes, meeting (?:notes|record|held), of (?:\S+ ){0,3}meeting$")),
@@ -40,19 +39,6 @@ _KINDS = (
     (ContentType.REPORT, any_of("(?:report|advice|(?<!needs )assessment)(?!.* (?:service|team))")),
     (ContentType.PLAN, any_of("plan, ehcp?, idp, csp, iep, statement of, ^section [a-k]")),
     (ContentType.MEETING, any_of("meeting, annual review, ^present")),
-)
-
-# A name is told from "Attendance" or "Homework" by doing what only a child does.
-_SUBJECT = re.compile(
-    r"(?<![\w'-])(?P<title>(?:Dr|Mrs?|Ms|Miss|brother|sister|cousin|friend|mother|father),? )?"
-    r"(?P<name>[A-ZÀ-Þ][a-zà-ÿ]+)(?: [A-Z][\w'-]+)? "
-    r"(?:(?:has|was) (?:a diagnosis|(?:been )?diagnosed|born|autism|ADHD|dyslexia|epilepsy|an EHC)"
-    r"|is (?:an? \d+|(?:in|a) Year|autistic)"
-    r"|(?:currently )?(?:attends|loves|likes|enjoys|hates|dislikes|finds|struggles|wears|will receive))\b"
-)
-_NOT_A_CHILD = frozenset(
-    words("""he she they it who also and child pupil student patient person mum dad mother father parent school class
-    everyone nobody son daughter still now often really currently staff family teacher panel council authority the""")
 )
 
 
@@ -69,10 +55,22 @@ def date_of(lines: Sequence[Line], *, title: str, today: date) -> date | None:
     return min(found)[2] if found else None
 
 
-def _dates_in(text: str) -> Iterator[tuple[int, date]]:
+def date_of_birth(lines: Sequence[Line]) -> date | None:
+    """The first that it gives, which is its subject's."""
+    for line in lines[:OPENING]:
+        if label := _BORN.search(line.text):
+            written = dates.WRITTEN.match(_with_usual_dates(line.text[label.end() :][:40]))
+            return next((day for day, _ in dates.periods(written[0])), None) if written else None
+    return None
+
+
+def _with_usual_dates(text: str) -> str:
     text = _SHORT_MONTH.sub(r"\1 \2 \3", text)
-    text = _OTHER_NUMERIC.sub(lambda n: f"{n[1]}/{n[2]}/{n[3]}" if n[1] else f"{n[6]}/{n[5]}/{n[4]}", text)
-    start = 0
+    return _OTHER_NUMERIC.sub(lambda n: f"{n[1]}/{n[2]}/{n[3]}" if n[1] else f"{n[6]}/{n[5]}/{n[4]}", text)
+
+
+def _dates_in(text: str) -> Iterator[tuple[int, date]]:
+    text, start = _with_usual_dates(text), 0
     for written in dates.WRITTEN.finditer(text):
         lead = re.sub(r"\w+day,? (?:the )?$", "", text[start : written.start()]).strip(" :,.-(")
         start = written.end()
@@ -94,23 +92,3 @@ def content_type_of(lines: Sequence[Line], *, title: str) -> ContentType:
         if kind := next((kind for kind, sign in _KINDS if sign.search(text)), None):
             return kind
     return ContentType.NOTE
-
-
-def other_name(lines: Sequence[Line], *, child: str) -> str:
-    """Whom the document is about, if that is not the child's first name. Mentioning a brother does not make it his."""
-    own = words(child)[:1]
-    fields = [words(line.value) for line in lines[:OPENING] if _is_name_field(line)]
-    if not own or any(own[0] in name for name in fields):
-        return ""
-    text = "\n".join(line.text for line in lines)
-    mentions = Counter(words(text.replace("'s", "")))
-    subjects = Counter(words(found["name"])[0] for found in _SUBJECT.finditer(text) if not found["title"])
-    others = {*subjects, *(word for name in fields for word in name[:2])} - _NOT_A_CHILD - {*words(child)}
-    name = max(sorted(others), key=lambda name: (subjects[name], mentions[name]), default="")
-    return name.title()[:100] if mentions[name] > 2 * mentions[own[0]] else ""
-
-
-def _is_name_field(line: Line) -> bool:
-    is_name = re.match(r"[A-ZÀ-Þ][\w'-]+(?:,? [A-ZÀ-Þ][\w'-]+){0,3}(?:$|,| \(| -)", line.value)
-    is_subject_line = line.label.lower() == "re" and not re.search(r"birth|D\.?O\.?B", line.value, re.I)
-    return bool(is_name and labels.CHILDS_NAME.fullmatch(line.label)) and not is_subject_line

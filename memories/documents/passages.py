@@ -18,7 +18,7 @@ MAX_SENTENCE_LENGTH = 1500
 MAX_HEADING_LENGTH = 200
 DRAFT = "Draft plan"  # starts the heading of each section of one, as nothing in it is settled
 
-_SENTENCE_END = re.compile(r"(?<!\bDr\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[A-Za-z\d]\.)(?<=[.?!]) (?=[A-Z\"(])|\n")
+SENTENCE_END = re.compile(r"(?<!\bDr\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[A-Za-z\d]\.)(?<=[.?!]) (?=[A-Z\"(])|\n")
 
 _LETTERS = re.compile(r"[^\W\d]{2,}")
 _DRAFT_TITLE = re.compile(
@@ -145,7 +145,7 @@ def _packed(lines: list[Line]) -> Iterator[tuple[str, int | None]]:
 def _pieces(text: str) -> Iterator[str]:
     """The text in pieces that end where sentences do."""
     start = end = 0
-    for stop in [*(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]:
+    for stop in [*(found.end() for found in SENTENCE_END.finditer(text)), len(text)]:
         if stop - start > MAX_LENGTH and end > start:
             yield from _within_limit(text[start:end].strip())
             start = end

@@ -1,10 +1,13 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 
 from children.models import Child, Message
 from children.models.base import Record
 from memories.models.memory import Memory, choices
 from memories.vocabulary import CandidateCategory, Category, Doubt, ExtractedType, Refusal, Status
+
+# The facts of a document that seems not to be about the child. The parent is asked once, about the document.
+HELD = Q(reason__in=(Doubt.OTHER_CHILD, Doubt.UNRELATED))
 
 
 class Decision(models.TextChoices):
@@ -17,6 +20,16 @@ class Decision(models.TextChoices):
 class CandidateQuerySet(models.QuerySet["MemoryCandidate"]):
     def waiting(self) -> "CandidateQuerySet":
         return self.filter(decision=Decision.WAITING)
+
+    def held(self) -> "CandidateQuerySet":
+        return self.waiting().filter(HELD)
+
+    def asked_singly(self) -> "CandidateQuerySet":
+        return self.waiting().exclude(HELD)
+
+    def count_questions(self) -> int:
+        questions = Count("pk", filter=~HELD) + Count("origin__document", filter=HELD, distinct=True)
+        return int(self.waiting().aggregate(count=questions)["count"])
 
     def about_or_from(self, child: Child) -> "CandidateQuerySet":
         """The child's own, and those for a sibling that came from the child's conversations."""

@@ -10,7 +10,7 @@ from django.template.response import TemplateResponse
 from children.models import Child
 from memories.pages.frame import child_page
 from memories.pages.paging import Bytes, ByWeight, page_of, page_with_message
-from memories.pages.remembered import IN_CATEGORY_ORDER
+from memories.pages.remembered import IN_CATEGORY_ORDER, QUESTIONS_AT_ONCE
 from memories.threads import documents_of
 
 
@@ -24,10 +24,12 @@ def documents(request: HttpRequest, child: Child) -> HttpResponse:
 def document(request: HttpRequest, child: Child, document_id: UUID) -> HttpResponse:
     paper: Any = get_object_or_404(documents_of(child), pk=document_id)
     learned = child.memories.with_origins().filter(origin__document=paper, deleted_at=None)
+    held = child.candidates.held().filter(origin__document=paper)
     context = {
         "section": "documents",
         "document": paper,
         "passages_read": paper.passages - paper.unread,
+        "held": list(held.order_by("origin_id", "created_at")[:QUESTIONS_AT_ONCE]),
         "page": page_of(request, learned.order_by(IN_CATEGORY_ORDER, "origin_id", "quote_start", "id")),
     }
     return TemplateResponse(request, "pages/document.html", context)

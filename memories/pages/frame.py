@@ -50,4 +50,4 @@ def as_download(response: HttpResponse, name: str, extension: str) -> HttpRespon
 def _count_to_check(child: Child) -> int:
     if not child.is_remembered:
         return 0
-    return child.candidates.waiting().count() + child.memories.stale(timezone.now()).count()
+    return child.candidates.count_questions() + child.memories.stale(timezone.now()).count()

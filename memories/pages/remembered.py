@@ -59,12 +59,14 @@ def check(request: HttpRequest, child: Child) -> HttpResponse:
     """A few questions at a time: each answer brings up the next."""
     stale = child.memories.stale(timezone.now()).with_origins()
     stale = stale.order_by(F("asked_at").desc(nulls_last=True), "-pinned", "stale_at", "id")
-    waiting = child.candidates.waiting().select_related("origin__document").defer("origin__content")
+    waiting = child.candidates.asked_singly().select_related("origin__document").defer("origin__content")
+    held = child.documents.filter(pk__in=child.candidates.held().values("origin__document"))
     shown = QUESTIONS_AT_ONCE if child.is_remembered else 0
     doubted = list(stale[:shown])
     context = {
         "section": "check",
         "asked": [memory for memory in doubted if memory.asked_at],
+        "documents": list(held.order_by("-created_at", "id")[:shown]),
         "waiting": list(waiting.order_by("-created_at", "id")[:shown]),
         "stale": [memory for memory in doubted if not memory.asked_at],
     }

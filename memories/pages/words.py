@@ -27,6 +27,7 @@ DOUBTS = {
     Doubt.UNSURE: "We were not sure that we understood.",
     Doubt.SIBLING: "You said this while chatting about a brother or sister.",
     Doubt.OTHER_CHILD: "The document seems to name a different child.",
+    Doubt.UNRELATED: "The document does not seem to be about your child.",
     Doubt.UNDATED: "The document has no date, and this differs from what we knew.",
     Doubt.BEFORE_PURGE: "This is from before you removed some memories, so it might be one of them.",
 }

@@ -6,7 +6,7 @@ A reviewer's verbs are in `reviewing`. Only erasure and withdrawing consent remo
 
 from memories.store.editing import confirm, correct, end, move, resume
 from memories.store.forgetting import forget, forget_all, forget_thread, purge, restore
-from memories.store.learning import Lesson, accept, add, reject, remember
+from memories.store.learning import Lesson, accept, add, reject, remember, vouch_for
 
 __all__ = [
     "Lesson",
@@ -24,4 +24,5 @@ __all__ = [
     "remember",
     "restore",
     "resume",
+    "vouch_for",
 ]

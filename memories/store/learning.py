@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from children.errors import BadValueError, WrongStateError
-from children.models import Child, Message, Owner, Reading
+from children.models import Child, Document, Message, Owner, Reading
 from children.prepared import execute, saving
 from memories import classifying, policy, reconciling
 from memories.extraction.types import Finding, Known, Rejection
@@ -103,6 +103,24 @@ def reject(candidate: MemoryCandidate) -> None:
 
 
 @transaction.atomic
+def vouch_for(document: Document) -> None:
+    """The parent says that a document is about the child. The passages whose facts were held become unread.
+
+    Accepting those facts would skip every other doubt. Reading a passage again would bring back a fact that the
+    parent has declined, so the rest of such a passage's facts are asked about singly.
+    """
+    child = Child.objects.lock(document.child_id)
+    child.check_remembered()
+    child.documents.filter(pk=document.pk).update(is_about_child=True)
+    held = child.candidates.held().filter(origin__document=document)
+    declined = child.candidates.filter(reason=Refusal.DECLINED).values("origin")
+    again = held.exclude(origin__in=declined)
+    document.messages.filter(pk__in=again.values("origin")).update(reading=Reading.UNREAD, attempts=0)
+    again.delete()
+    held.update(reason=Doubt.UNSURE)
+
+
+@transaction.atomic
 @memo.scope()
 def add(
     child: Child,
@@ -180,10 +198,10 @@ def _put_to_parent(ledger: Ledger, finding: Finding, origin: Message) -> dict[st
 
 
 def _doubt_about(finding: Finding, origin: Message, ledger: Ledger) -> Doubt | None:
+    if origin.document and not origin.document.is_about_child and not finding.sibling_id:
+        return Doubt.OTHER_CHILD if origin.document.other_name else Doubt.UNRELATED
     if finding.doubt:
         return finding.doubt
-    if origin.document and origin.document.names_another_child:
-        return Doubt.OTHER_CHILD
     if origin.is_undated and (any(ledger.compare(finding)) or ledger.replaced_since(origin.known_since, finding)):
         return Doubt.UNDATED  # it may be older than what is known, so it neither confirms nor replaces
     return Doubt.BEFORE_PURGE if _predates_purge(origin.known_since, ledger.child) else None

@@ -37,11 +37,10 @@ def test_the_figures_for_full_length_documents_do_not_fall(db):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_each_says_when_it_was_written_what_it_is_and_whose(name):
+def test_each_says_when_it_was_written_and_what_it_is(name):
     lines = lines_of(plain.read_text(CASES[name].document.text).blocks)
     dated = details.date_of(lines, title="", today=date(2027, 1, 1))
     assert (str(dated), details.content_type_of(lines, title="")) == DETAILS[name]
-    assert details.other_name(lines, child="Mia") == CASES[name].child.name
 
 
 @pytest.mark.parametrize("name", CASES)

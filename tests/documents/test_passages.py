@@ -154,16 +154,14 @@ def test_any_text_becomes_passages_that_can_be_stored_and_read(text):
         assert all(proposal.quote in passage.text for proposal in forms.proposals(turn, 0, ContentType.PLAN) or ())
         assert len(forms.without_asides(passage.text)) == len(passage.text)
     assert (details.date_of(found, title="", today=TODAY) or TODAY) <= TODAY
-    details.other_name(found, child="Mia")
+    details.date_of_birth(found)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_a_whole_document_says_when_it_was_written_what_it_is_and_whose(case):
+def test_a_whole_document_says_when_it_was_written_and_what_it_is(case):
     found = lines(case["document"]["text"])
     assert details.date_of(found, title="", today=TODAY).isoformat() == case["date"]
     assert details.content_type_of(found, title="") == case["content_type"]
-    assert not details.other_name(found, child=case["child"]["name"])
-    assert details.other_name(found, child="Mia") == case["child"]["name"]
 
 
 @pytest.mark.parametrize(
@@ -182,21 +180,6 @@ def test_a_whole_document_says_when_it_was_written_what_it_is_and_whose(case):
 )
 def test_only_a_documents_own_date_counts(text, expected):
     assert details.date_of(lines(text), title="", today=TODAY) == (expected and date.fromisoformat(expected))
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Oliver has a diagnosis of autism.", "Oliver"),
-        ("Name: Sam Okoro\n\nSam is kind to his sister Mia. Sam has ADHD.", "Sam"),
-        ("Name: OKORO, Mia\n\nSam has ADHD.", ""),
-        ("Mia is deaf. Her brother Sam has ADHD.", ""),
-        ("She has autism. Attendance is 90%. Mum finds it hard. Mrs Day likes her.", ""),
-        ("Re: Annual Review\n\nShe has autism.", ""),
-    ],
-)
-def test_whether_it_is_about_another_child(text, expected):
-    assert details.other_name(lines(text), child="Mia Okoro") == expected
 
 
 @pytest.mark.parametrize(
