@@ -5,7 +5,7 @@ import pytest
 from memories.documents import blocks
 from memories.documents.blocks import UnreadableError
 from memories.documents.formats import lettering, pdf
-from tests.documents.exporting import BOTTOM, LEFT, Export, tag, width_of
+from tests.documents.exporting import BOTTOM, LEADING, LEFT, Export, tag, width_of, wrapped
 from tests.documents.saving import read
 from tests.documents.test_word_traits import either_pdf, line_of, passages, ruled, wingding
 
@@ -168,3 +168,36 @@ def test_too_much_text_is_refused_before_it_is_read(monkeypatch):
     monkeypatch.delattr(pdf, "words_on")
     with pytest.raises(UnreadableError, match="too long"):
         pdf.read(Export().paragraph(ASTHMA).saved())
+
+
+def side_by_side(export, *columns):
+    for left, paragraphs in zip((LEFT, 315), columns, strict=True):
+        y = export.y
+        for text in paragraphs:
+            for line in wrapped(text, 208, "Plain"):
+                export.show(line, left, y)
+                y -= LEADING
+            y -= LEADING
+    export.y = y - 6 * LEADING
+    return export
+
+
+def test_a_printed_page_in_two_columns_is_read_down_each():
+    start = "Mia finds it hard to follow a long list of spoken instructions and " * 3
+    end = "she often waits to see what the others do before she makes a start " * 3 + "on her work."
+    short, wide = "Mia loves horses.", f"{ASTHMA} {ASTHMA} {ASTHMA}"
+    export = side_by_side(Export().paragraph(wide), [short, start.strip()], [end, ASTHMA]).paragraph(f"{wide} {short}")
+    assert passages(export, tagged=False) == [wide, short, start + end, ASTHMA, f"{wide} {short}"]
+
+
+def test_a_table_without_borders_is_not_taken_for_two_columns():
+    cell = "Mia finds it hard to follow a long list of spoken instructions and waits to see what others do in "
+    rows = [[f"{cell}room {number}{side}." for number in range(4)] for side in "ab"]
+    text = " ".join(passages(side_by_side(Export(), *rows), tagged=False))
+    assert text.index("0b") < text.index("1a")
+
+
+def test_tabs_in_a_tagged_line_are_not_taken_for_the_spaces_of_a_justified_one():
+    export, days = Export(), ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat"]
+    export.add("P", *(export.show(day, LEFT + 40 * at, 600) for at, day in enumerate(days)))
+    assert pdf.read(export.saved()).blocks[0].cells == days

@@ -11,6 +11,7 @@ from memories.documents.formats.wrapping import MARKER, breaks_off, continues, j
 
 # All of these are multiples of the size of the type.
 COLUMN_GAP = 1.8
+TAB_GAP = 1.3  # in a line whose spaces cannot have been stretched
 WIDEST_LEADING = 2.4
 PARAGRAPH_GAP = 0.2  # beyond the usual distance between lines
 SPACE = 0.5  # and a little for rounding
@@ -64,6 +65,7 @@ class Sheet(NamedTuple):
     box: Box
     words: list[Word]
     grids: list[Grid]
+    margin: float | None = None  # on the right, if this is only a part of a page
 
 
 Line = list[Word]
@@ -87,7 +89,7 @@ def _are_level(upper: Box, lower: Box) -> bool:
 def blocks_of(sheets: list[Sheet]) -> list[Block]:
     flow = _Flow(_Type(_body_size([word for sheet in sheets for word in sheet.words]), _usual_leading(sheets)))
     for sheet in sheets:
-        flow.add(sheet.words, sheet.grids, page=sheet.number, right=right_edge(sheet))
+        flow.add(sheet.words, sheet.grids, page=sheet.number, right=sheet.margin or right_edge(sheet))
     return flow.blocks
 
 
@@ -199,7 +201,8 @@ class _Flow:
             return []
         if len(tail.columns) > 1:
             return _places_in_row(tail, pieces)
-        if len(pieces) > 1 or (page != tail.page and ends_paragraph(tail.line)):
+        is_after_break = page != tail.page or line[0].box.bottom < tail.line[0].box.top  # of a page or a column
+        if len(pieces) > 1 or (is_after_break and ends_paragraph(tail.line)):
             return []
         if self.body.stands_out(tail.line) != self.body.stands_out(line) and not line[0].text[0].islower():
             return []
@@ -232,8 +235,8 @@ def was_full(before: Line, line: Line, *, right: float) -> bool:
     return needed > right or breaks_off(_text(before), line[0].text)
 
 
-def cells_of(line: Line) -> list[str]:
-    return [_text(piece) for piece in _pieces(line)]
+def cells_of(line: Line, *, may_be_justified: bool = True) -> list[str]:
+    return [_text(piece) for piece in _pieces(line, may_be_justified=may_be_justified)]
 
 
 def _places_in_row(tail: _Tail, pieces: list[Line]) -> list[int]:
@@ -249,13 +252,14 @@ def _places_in_row(tail: _Tail, pieces: list[Line]) -> list[int]:
     return places if places[0] or any(piece[0].text[0].islower() for piece in pieces) else []
 
 
-def _pieces(line: Line) -> list[Line]:
+def _pieces(line: Line, *, may_be_justified: bool = True) -> list[Line]:
     """The line, cut at gaps too wide to be spaces. In a justified line every space is wide, and none is a gap."""
     gaps = [word.box.left - before.box.right for before, word in pairwise(line)]
-    spaces = sorted(gaps)[len(gaps) // 2] if len(gaps) > 4 else 0
+    spaces = sorted(gaps)[len(gaps) // 2] if may_be_justified and len(gaps) > 4 else 0
+    least = COLUMN_GAP if may_be_justified else TAB_GAP
     pieces = [line[:1]]
     for gap, word in zip(gaps, line[1:], strict=True):
-        if gap > max(COLUMN_GAP * word.size, 2 * spaces) and not MARKER.fullmatch(_text(pieces[-1])):
+        if gap > max(least * word.size, 2 * spaces) and not MARKER.fullmatch(_text(pieces[-1])):
             pieces.append([])
         pieces[-1].append(word)
     return pieces

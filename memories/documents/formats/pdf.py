@@ -8,7 +8,7 @@ from statistics import median_low
 from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from memories.documents.blocks import Block, Content, UnreadableError, check_length, check_pages
-from memories.documents.formats import layout
+from memories.documents.formats import columns, layout
 from memories.documents.formats.drawing import Drawing
 from memories.documents.formats.layout import FURNITURE, Box, Line, Sheet, lines_of
 from memories.documents.formats.lettering import STRUCK, UNKNOWN, upright_text, words_on
@@ -74,7 +74,7 @@ def _by_layout(sheets: list[Sheet], drawings: list[Drawing]) -> list[Block]:
     for sheet, drawing in zip(sheets, drawings, strict=True):
         sheet.grids.extend(drawing.grids())
     _drop_running_lines(sheets)
-    return layout.blocks_of(sheets)
+    return layout.blocks_of([part for sheet in sheets for part in columns.in_reading_order(sheet)])
 
 
 def _unstruck(block: Block) -> Block:

@@ -7,14 +7,14 @@ from itertools import pairwise
 from charset_normalizer import from_bytes
 
 from memories.documents.blocks import Block, Content, UnreadableError, check_length
-from memories.documents.formats.wrapping import MARKER, continues, joined
+from memories.documents.formats.pasting import rows_rejoined
+from memories.documents.formats.wrapping import MARKER, continues, joined, with_gaps_as_tabs
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Notepad and Word offer in the UK
 WRAPPED_BETWEEN = range(40, 140)  # characters
 RAGGED = 0.85  # text copied from a PDF was wrapped by width, so its full lines differ in length
 
 _RULE = re.compile(r"[-=_*|:+ ]{3,}")
-_GAP = re.compile(r"(?<=[^\s.?!,;]) {2,}(?=[^\sa-z])")  # typists also put two spaces after a stop, or by mistake
 _MAC_APOSTROPHE = re.compile(r"[a-z]Õ(?:s|t|ve|re|ll)\b")  # Word for Mac offers it first; "canÕt" would lose its "not"
 _LOST_BOX = re.compile(r"(?<!\S)\?(?!\S)")
 _PAGE_NUMBER = re.compile(r"page \d+(?: of \d+)?|\d+ ?\| ?p ?a ?g ?e|- \d+ -", re.I)
@@ -41,7 +41,7 @@ def read_text(text: str) -> Content:
     check_length(characters=len(text), lines=0)
     lines = [line for line in text.splitlines() if not _is_furniture(line.strip())]
     check_length(characters=0, lines=sum(map(bool, lines)))
-    lines = list(map(_tabbed, _unbarred(lines)))
+    lines = list(map(_tabbed, _unbarred(list(rows_rejoined(lines)))))
     width = _wrapped_at(lines)
     paragraphs: list[str] = []
     openings = set()
@@ -80,7 +80,7 @@ def _tabbed(line: str) -> str:
     lead, rest = (marker[0].replace("\t", " "), bare[marker.end() :]) if marker else ("", bare)
     if "\t" in rest:
         return line.strip(" ")
-    return lead + (_GAP.sub("\t", rest) if "   " in rest else rest)
+    return lead + with_gaps_as_tabs(rest, widest_space=2)
 
 
 def _wrapped_at(lines: list[str]) -> int | None:

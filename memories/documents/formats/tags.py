@@ -19,6 +19,7 @@ from memories.documents.formats.layout import ANSWER, FURNITURE, Line, Sheet, Wo
 from memories.documents.formats.wrapping import MARKER, NAMED_LABEL, continues, joined
 
 TAGGED_SHARE = 0.5  # of the words, at least. The others are read by where they stand.
+LONGEST_WORD = 30  # letters
 
 _INLINE = frozenset({"Span", "Link", "Lbl", "Reference", "Annot", "Form", "Quote", "Code", "Em", "Strong"})
 _GROUPS = frozenset({"Document", "Part", "Art", "Sect", "Div", "TD", "TH"})
@@ -161,7 +162,7 @@ class _Reader:
         # In a cell or a column, the longest line is the only sign of where lines must end.
         is_wrapped = in_cell or any(line[0].text[0].islower() for _, line in lines[1:])
         right = max(line[-1].box.right for _, line in lines) if is_wrapped else self.margins[lines[0][0]]
-        blocks = [Block(layout.cells_of(lines[0][1]), lines[0][0], emphasised)]
+        blocks = [Block(layout.cells_of(lines[0][1], may_be_justified=len(lines) > 1), lines[0][0], emphasised)]
         for (_, before), (page, line) in pairwise(lines):
             cells, last = layout.cells_of(line), blocks[-1].cells
             was_full = layout.was_full(before, line, right=right)
@@ -169,7 +170,8 @@ class _Reader:
             if was_full and is_marked and last[-1][-1] not in ".:" and not MARKER.match(last[0]):
                 last[-1] += f" {' '.join(cells)}"  # a dash or a number in a sentence, and no list
             elif (len(cells) == 1 or cells[0][0].islower()) and continues(last[-1], cells[0], was_full=was_full):
-                if last[-1].endswith("-"):  # a dash, or the sign in "a score of -2"
+                # A dash, the sign in "a score of -2", or a web address that was cut for being longer than the line.
+                if last[-1].endswith("-") or (len(before) == 1 and len(before[0].text) > LONGEST_WORD):
                     last[-1] += " " * before[-1].has_space + " ".join(cells)
                 else:
                     last[-1] = joined(last[-1], " ".join(cells))

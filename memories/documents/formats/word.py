@@ -15,11 +15,12 @@ from docx.oxml.xmlchemy import BaseOxmlElement as Element
 from memories.documents.blocks import MAX_UNPACKED_BYTES, Block, Content, UnreadableError, check_pages
 from memories.documents.formats import symbols
 from memories.documents.formats.styles import Styles, find, is_on, value
-from memories.documents.formats.wrapping import MARKER, breaks_off, continues, joined
+from memories.documents.formats.wrapping import MARKER, breaks_off, continues, joined, with_gaps_as_tabs
 
 PARAGRAPH, TABLE, ROW, CELL, RUN, TEXT, BOX = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:t", "w:txbxContent"))
 PAGE_BREAK = qn("w:lastRenderedPageBreak")
-BOLD, CAPITALS, FONTS = map(qn, ("w:b", "w:caps", "w:rFonts"))
+BOLD, CAPITALS, FONTS, RAISED = map(qn, ("w:b", "w:caps", "w:rFonts", "w:vertAlign"))
+WIDEST_SPACE = 5  # presses of the space bar. Any more, and the PDF shows a gap between two cells.
 
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
@@ -87,7 +88,8 @@ class _Reader:
                 line = marker[0].replace("\t", " ") + line[marker.end() :]
             elif not number:
                 line = label + line
-            yield Block([cell for cell in line.split("\t") if cell], page, is_heading or is_bold)
+            cells = with_gaps_as_tabs(line, widest_space=WIDEST_SPACE).split("\t")
+            yield Block([cell for cell in cells if cell], page, is_heading or is_bold)
 
     def _run(self, run: Element, styles: list[Element]) -> tuple[str, bool]:
         """Its text as shown, and whether that is bold."""
@@ -96,6 +98,8 @@ class _Reader:
         if any(is_on(settings.get(way)) for way in _HIDDEN):
             return "", False
         text = "".join(map(_shown, run))
+        if value(settings.get(RAISED)) == "superscript" and text.isdigit():
+            return "", False  # a footnote's mark that was typed, which would make 15 hours 151
         font = settings[FONTS].get(qn("w:ascii"), "") if FONTS in settings else ""
         if symbols.is_pictorial(font):
             text = symbols.pictured(text, font)

@@ -14,6 +14,7 @@ MARKER = re.compile(
 NAMED_LABEL = re.compile(r"[A-Z][A-Za-z]{3}")  # an automatic number that says something: "Section B", "Outcome 2"
 _BEFORE_A_NUMBER = frozenset({"Year", "Stage", "level", "aged", "is", "of"})
 _FIELD = re.compile(r"[A-Z][\w'’/ -]{1,30}:(?:\s|$)")
+_GAP = re.compile(r"(?<=[^\s.?!,;]) {2,}(?=[^\sa-z])")  # typists also put two spaces after a stop, or by mistake
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|for|with|in|at|by|from|on|is|are|has|that|Dr|Mrs?|Ms|Miss))$")
 
 
@@ -38,6 +39,11 @@ def joined(before: str, line: str) -> str:
     if before.endswith("\xad") or re.search(r"\w-$", before[-2:]):
         return before + line
     return f"{before} {line}"
+
+
+def with_gaps_as_tabs(line: str, *, widest_space: int) -> str:
+    """Columns are often lined up with the space bar."""
+    return _GAP.sub("\t", line) if " " * (widest_space + 1) in line else line
 
 
 def bulleted(text: str) -> str:
