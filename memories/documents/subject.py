@@ -33,7 +33,8 @@ _NOT_A_CHILD = frozenset(
 )
 _ANONYMOUS = any_of(r"x+, (?-i:[A-Z]{2}), anon\w*, redacted, removed, withheld, name, child, pupil, student")
 _TWIN = any_of("twins?, triplets?")
-_ADULT = any_of(r"this (?:[\w-]+ ){0,4}(?<!young )(?:lady|gentleman|woman|man), ^(?:re|patient): (?:mrs?|ms)")
+_ADULT = any_of(r"this (?:[\w-]+ ){0,4}(?<!young )(?:lady|gentleman|woman|man)")
+_PATIENT = any_of(r"(?:re|patient): (?:mrs?|ms), (?:mrs?|ms) \S+ (?:attended .{0,40}clinic|was (?:seen|admitted))")
 _PRONOUNS = {"he": any_of("he, him, his"), "she": any_of("she, her")}
 _EITHER = any_of("(?:he|she|him|his|her)(?: or | ?/ ?)(?:he|she|him|his|her), s/he")
 _ONE_CHILD = any_of(
@@ -45,6 +46,7 @@ _CHILDREN = any_of(
     r"(?:a|each|every|any) (?:child|pupil|student|learner), your child (?:may|might)"
 )
 _READER = any_of("you, your(?! child)")
+_READERS_LIFE = any_of("(?<!if )(?<!let )(?<!thank )you(?! can| may| do not need), your(?! child)")
 _SCHOOLING = any_of(
     r"school, nursery, class\w*, lessons?, teach\w+, diagnos\w+, medication, allerg\w+, provision, therap\w+, "
     r"sensory, percentile, ehcp?, phonics, literacy, maths, reading, \w*writing, spelling, speech, peers, adults?"
@@ -128,21 +130,33 @@ def _speaks_of(child: Child, passages: Sequence[Passage]) -> bool:
 
     Notes and tables of provision speak of nobody, so words about school and health count as keeping to it.
     """
-    texts = [passage for passage in passages if passage.is_read]
-    sentences = [part for passage in texts for part in SENTENCE_END.split(_EITHER.sub("", passage.text))]
+    sentences = [
+        (text, passage.heading)
+        for passage in passages
+        if passage.is_read
+        for text in SENTENCE_END.split(_EITHER.sub("", passage.text))
+    ]
     name = _name_or_initials(child)
     pronouns = [_PRONOUNS[child.pronouns]] if child.pronouns in _PRONOUNS else _PRONOUNS.values()
-    theirs = [any(sign.search(text) for sign in (name, _ONE_CHILD, *pronouns)) for text in sentences]
-    rest = [text for text, is_theirs in zip(sentences, theirs, strict=True) if not is_theirs]
+    signs = [name, _ONE_CHILD, *pronouns]
+    rest = [(text, heading) for text, heading in sentences if not any(sign.search(text) for sign in signs)]
+    of_child, least = len(sentences) - len(rest), LEAST_SHARE * len(sentences)
 
     # A letter that names the child may well be mostly to the parent. One that does not may be about the parent.
-    strangers = [_CHILDREN] if any(map(name.search, sentences)) else [_CHILDREN, _READER]
-    strangers += [] if any(theirs) else _PRONOUNS.values()
-    of_others = sum(any(sign.search(text) for sign in strangers) for text in rest)
-    if of_others > sum(theirs) and of_others >= LEAST_SHARE * len(sentences):
+    others = [_CHILDREN]
+    if not any(name.search(text) for text, _ in sentences):
+        if any(_PATIENT.match(text) for text, _ in sentences):
+            return False
+        others += [_READERS_LIFE] if of_child else [_READER, *_PRONOUNS.values()]
+    of_others = sum(any(sign.search(text) for sign in others) for text, _ in rest)
+    if of_others > of_child and of_others >= least:
         return False
-    on_topic = sum(theirs) + sum(bool(_SCHOOLING.search(text) or _NEEDS & term_set(text)) for text in rest)
-    return on_topic >= LEAST_SHARE * len(sentences) or sum(len(text.split()) for text in sentences) <= FEW_WORDS
+    is_short = sum(len(text.split()) for text, _ in sentences) <= FEW_WORDS
+    return is_short or of_child + sum(_is_on_topic(*sentence) for sentence in rest) >= least
+
+
+def _is_on_topic(text: str, heading: str) -> bool:
+    return bool(labels.AREA_OF_NEED.search(heading) or _SCHOOLING.search(text) or _NEEDS & term_set(text))
 
 
 def _name_or_initials(child: Child) -> re.Pattern[str]:
