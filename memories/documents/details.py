@@ -31,6 +31,7 @@ _DATE_LEADS = tuple(
 _OTHER_NUMERIC = re.compile(r"\b(?:(\d\d?)[.-](\d\d?)[.-](\d{4}|\d\d)|(\d{4})-(\d\d)-(\d\d))\b")
 _SHORT_MONTH = re.compile(r"\b(\d\d?)-([A-Za-z]{3})-(\d{4})\b")
 _BORN = re.compile(r"\b(?:date of birth|d\.?o\.?b)\b[.: ]*", re.I)
+_PARENT = any_of("parent, carer, guardian, mother, father")
 
 _KINDS = (
     (ContentType.MEETING, any_of(r"(?<!\d )minutes, meeting (?:notes|record|held), of (?:\S+ ){0,3}meeting$")),
@@ -56,9 +57,10 @@ def date_of(lines: Sequence[Line], *, title: str, today: date) -> date | None:
 
 
 def date_of_birth(lines: Sequence[Line]) -> date | None:
-    """The first that it gives, which is its subject's."""
-    for line in lines[:OPENING]:
-        if label := _BORN.search(line.text):
+    """The first that it gives, which is its subject's, unless it is marked as a parent's or follows their name."""
+    for at, line in enumerate(lines[:OPENING]):
+        label = _BORN.search(line.text)
+        if label and not (_PARENT.match(line.text) or (at and _PARENT.match(lines[at - 1].label))):
             written = dates.WRITTEN.match(_with_usual_dates(line.text[label.end() :][:40]))
             return next((day for day, _ in dates.periods(written[0])), None) if written else None
     return None

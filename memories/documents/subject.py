@@ -33,7 +33,7 @@ _NOT_A_CHILD = frozenset(
 )
 _ANONYMOUS = any_of(r"x+, (?-i:[A-Z]{2}), anon\w*, redacted, removed, withheld, name, child, pupil, student")
 _TWIN = any_of("twins?, triplets?")
-_ADULT = any_of(r"this (?:[\w-]+ ){0,4}(?<!young )(?:lady|gentleman|woman|man)")
+_ADULT = any_of(r"this (?:(?!(?:an?|the|young|little|1?\d)\b)[\w-]+ ){0,4}(?:lady|gentleman|woman|man)")
 _PATIENT = any_of(r"(?:re|patient): (?:mrs?|ms), (?:mrs?|ms) \S+ (?:attended .{0,40}clinic|was (?:seen|admitted))")
 _PRONOUNS = {"he": any_of("he, him, his"), "she": any_of("she, her")}
 _EITHER = any_of("(?:he|she|him|his|her)(?: or | ?/ ?)(?:he|she|him|his|her), s/he")
@@ -42,14 +42,18 @@ _ONE_CHILD = any_of(
     r"(?:the|this|your) (?:child|pupil|student|young person) (?:is|has|was), i (?:do not |don't )?(?:like|love|hate)"
 )
 _CHILDREN = any_of(
-    r"(?<!other )(?<!younger )(?<!older )(?:children(?!'s| and families)|pupils|students|learners|people), "
+    r"(?<!other )(?<!younger )(?<!older )(?<!with )(?<!to )"
+    r"(?:children(?!'s| and families)|pupils|students|learners|people), "
     r"(?:a|each|every|any) (?:child|pupil|student|learner), your child (?:may|might)"
 )
-_READER = any_of("you, your(?! child)")
+_READER = any_of("(?<!thank )you, (?<!thank you for )your(?! child)")
 _READERS_LIFE = any_of("(?<!if )(?<!let )(?<!thank )you(?! can| may| do not need), your(?! child)")
 _SCHOOLING = any_of(
     r"school, nursery, class\w*, lessons?, teach\w+, diagnos\w+, medication, allerg\w+, provision, therap\w+, "
     r"sensory, percentile, ehcp?, phonics, literacy, maths, reading, \w*writing, spelling, speech, peers, adults?"
+)
+_DAILY_LIFE = any_of(
+    r"eats?, ate, wakes, slept, naps?, bed, bedtime, napp(?:y|ies), toilet\w*, meltdowns?, upset, scared, loves, hates"
 )
 _NEEDS = frozenset({*lexicon.CONDITIONS, *lexicon.THERAPIES, *lexicon.MEDICINES, *lexicon.ROLES})
 
@@ -76,13 +80,23 @@ def named_subject(lines: Sequence[Line], *, child: Child) -> Subject | None:
     own, born = _first_name(child), date_of_birth(lines)
     is_birthday = born is not None and born == child.date_of_birth
     greeted = (words(line.text)[1:2] for line in lines[:OPENING] if line.text.startswith("Dear "))
-    if any(own in name for name in _name_fields(lines)) or [own] in greeted:
+    if any(own in name for name in _name_fields(lines)):
         return Subject(is_child=True)
     if not (name := _other_name(lines, child)):
-        return Subject(is_child=True) if is_birthday else None
+        return Subject(is_child=True) if is_birthday or [own] in greeted else None
     # Samuel is their Sam, and Edward with Teddy's date of birth is their Teddy, unless there may be two of them.
     is_long_form = len(own) > 2 and name.startswith(own) and not (born and child.date_of_birth)
-    return Subject((is_birthday or is_long_form) and not _may_be_a_sibling(name, child, lines), name.title()[:100])
+    is_child = is_birthday or (is_long_form and not _describes_another(child, lines))
+    return Subject(is_child and not _may_be_a_sibling(name, child, lines), name.title()[:100])
+
+
+def _describes_another(child: Child, lines: Sequence[Line]) -> bool:
+    """By surname or pronoun: Sameer Khan is not Sam Okoro, and Samantha is not their son."""
+    surname, fields = set(words(child.name)[1:]), _name_fields(lines)
+    if surname and any(len(name) > 1 for name in fields) and all(map(surname.isdisjoint, fields)):
+        return True
+    uses = {pronoun: sum(len(sign.findall(line.text)) for line in lines) for pronoun, sign in _PRONOUNS.items()}
+    return child.pronouns in uses and uses[child.pronouns] < max(uses.values())
 
 
 def _may_be_a_sibling(name: str, child: Child, lines: Sequence[Line]) -> bool:
@@ -128,7 +142,7 @@ def _is_of_an_adult(lines: Sequence[Line], *, today: date) -> bool:
 def _speaks_of(child: Child, passages: Sequence[Passage]) -> bool:
     """Whether its sentences speak of this one child at least as often as of others, and keep to the subject.
 
-    Notes and tables of provision speak of nobody, so words about school and health count as keeping to it.
+    Notes and tables of provision speak of nobody, so words about school, health and home count as keeping to it.
     """
     sentences = [
         (text, passage.heading)
@@ -156,7 +170,8 @@ def _speaks_of(child: Child, passages: Sequence[Passage]) -> bool:
 
 
 def _is_on_topic(text: str, heading: str) -> bool:
-    return bool(labels.AREA_OF_NEED.search(heading) or _SCHOOLING.search(text) or _NEEDS & term_set(text))
+    has_sign = labels.AREA_OF_NEED.search(heading) or _SCHOOLING.search(text) or _DAILY_LIFE.search(text)
+    return bool(has_sign or _NEEDS & term_set(text))
 
 
 def _name_or_initials(child: Child) -> re.Pattern[str]:
