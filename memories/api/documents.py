@@ -162,7 +162,7 @@ class ConfirmSubject(Endpoint):
     def post(self, request: Request, document_id: str, **ids: Any) -> Response:
         """Say that a document is about the child, although it seemed not to be.
 
-        The passages whose facts were waiting are read again, until `unread` is 0.
+        Its facts are then read again, until `unread` is 0.
         """
         confirm_subject(self.child.documents.get(pk=document_id))
         return Response(DocumentOutput(documents_of(self.child).get(pk=document_id)).data, status=202)

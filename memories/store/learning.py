@@ -48,6 +48,8 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
     ledger = Ledger(unread[0].child_id, by=None, now=now)
     if not ledger.child.is_remembered:
         return
+    if (document := unread[0].document) and not document.is_about_child:
+        document.refresh_from_db(fields=["is_about_child"])  # the parent may have vouched for it meanwhile
 
     decided = [
         MemoryCandidate(
@@ -104,20 +106,23 @@ def reject(candidate: MemoryCandidate) -> None:
 
 @transaction.atomic
 def vouch_for(document: Document) -> None:
-    """The parent says that a document is about the child. The passages whose facts were held become unread.
+    """The parent says that a document is about the child. The passages in which anything was found become unread.
 
-    Accepting those facts would skip every other doubt. Reading a passage again would bring back a fact that the
-    parent has declined, so the rest of such a passage's facts are asked about singly.
+    Accepting the held facts would skip every other doubt. But reading a passage again could undo an answer that the
+    parent has given, so the rest of such a passage's facts are asked about singly.
     """
     child = Child.objects.lock(document.child_id)
     child.check_remembered()
-    child.documents.filter(pk=document.pk).update(is_about_child=True)
-    held = child.candidates.held().filter(origin__document=document)
-    declined = child.candidates.filter(reason=Refusal.DECLINED).values("origin")
-    again = held.exclude(origin__in=declined)
+    if not child.documents.filter(pk=document.pk, is_about_child=False).update(is_about_child=True):
+        return
+    found = MemoryCandidate.objects.filter(origin__document=document)  # for siblings too
+    answered = Q(decision=Decision.PROMOTED) | Q(reason=Refusal.DECLINED)
+    if found.filter(reason=Refusal.DECLINED).exists():
+        answered |= Q(decision=Decision.DUPLICATE)  # a declined fact keeps no text, so any repeat may be of it
+    again = found.filter(child=child).exclude(origin__in=found.filter(answered).values("origin"))
     document.messages.filter(pk__in=again.values("origin")).update(reading=Reading.UNREAD, attempts=0)
     again.delete()
-    held.update(reason=Doubt.UNSURE)
+    found.held().update(reason=Doubt.UNSURE)
 
 
 @transaction.atomic
@@ -185,7 +190,7 @@ def _put_to_parent(ledger: Ledger, finding: Finding, origin: Message) -> dict[st
     if ledger.was_deleted(finding.fact, since=origin.known_since):
         return {"decision": Decision.REJECTED, "reason": Refusal.FORGOTTEN}
     same, _ = ledger.compare(finding)
-    if same or _is_already_waiting(finding, child):
+    if same or _is_already_waiting(finding, origin, child):
         return {"decision": Decision.DUPLICATE, "memory": same}
     if finding.doubt == Doubt.UNSURE and _has_been_asked_enough(child):
         return {"decision": Decision.REJECTED, "reason": Refusal.TOO_MANY_QUESTIONS}
@@ -212,17 +217,21 @@ def _predates_purge(when: datetime, child: Child) -> bool:
     return child.purged_up_to is not None and when <= child.purged_up_to
 
 
-def _is_already_waiting(finding: Finding, child: Child) -> bool:
+def _is_already_waiting(finding: Finding, origin: Message, child: Child) -> bool:
+    """What another document holds back does not count: the parent may delete that one without looking."""
+    asked = child.candidates.asked_singly()
+    if origin.document_id:
+        asked |= child.candidates.held().filter(origin__document=origin.document_id)
     waiting = [
-        Known(one.pk, Category(one.memory_category), one.fact, Status(one.status), "", finding.said_at)
-        for one in child.candidates.waiting()
+        Known(one.pk, Category(one.memory_category), one.fact, Status(one.status), "", finding.said_at) for one in asked
     ]
     return reconciling.compare(finding, waiting).same is not None
 
 
 def _has_been_asked_enough(child: Child) -> bool:
+    was_held = Q(origin__document__is_about_child=False)  # a leaflet's fifty facts were not fifty questions
     counts = child.candidates.aggregate(
-        asked=Count("pk", filter=Q(reason__in=(Doubt.UNSURE, Refusal.DECLINED, Refusal.EXPIRED))),
+        asked=Count("pk", filter=Q(reason__in=(Doubt.UNSURE, Refusal.DECLINED, Refusal.EXPIRED)) & ~was_held),
         stored=Count("pk", filter=Q(decision=Decision.PROMOTED)),
     )
     return bool(counts["asked"] * policy.MEMORIES_PER_QUESTION > counts["stored"])

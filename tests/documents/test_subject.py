@@ -1,19 +1,22 @@
 import tomllib
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from children.models import Child
+from memories import consent, store
 from memories.documents.formats.plain import read_text
 from memories.documents.lines import lines_of
 from memories.documents.passages import passages_of
 from memories.documents.subject import subject_of
 from memories.evaluation import cases
-from memories.extraction import pipeline
-from tests.helpers import add_child, facts, write
+from memories.extraction import pipeline, windows
+from memories.vocabulary import Doubt
+from tests.helpers import add_child, facts, learn, write
 from tests.mock_model import fact
 
 HERE = Path(__file__).parent
@@ -64,6 +67,9 @@ def test_a_whole_document_is_its_childs_even_with_the_name_struck_out(case, sam)
         ("He has autism. Attendance is 90%. Mum finds it hard. Mrs Day likes him.", (True, "")),
         ("Re: Annual Review\n\nHe has autism.", (True, "")),
         ("Name: Samuel Okoro\nDOB: 04/09/2014\n\nSamuel has ADHD.", (False, "Samuel")),
+        ("Samantha has epilepsy. She takes lamotrigine.", (False, "Samantha")),
+        ("Name: Sameer Khan\n\nSameer has epilepsy. He takes lamotrigine.", (False, "Sameer")),
+        ("Dear Sam,\n\nRe: Oliver Smith, DOB 01/02/2015\n\nOliver has autism. Oliver loves trains.", (False, "Oliver")),
         ("Name: Tom Okoro\nDOB: 03/05/2016\n\nTom has ADHD. He is a twin.", (False, "Tom")),
         ("Name: Tom Okoro\nDOB: 04/09/2014\nHis brother's DOB: 03/05/2016\n\nTom has ADHD.", (False, "Tom")),
     ],
@@ -122,6 +128,66 @@ def test_a_fact_that_was_declined_does_not_come_back_with_the_rest(api, model, c
     pipeline.drain(child.documents.get().pk)
     assert facts(child) == ["Hates loud noises"]
     assert [candidate.fact for candidate in child.candidates.asked_singly()] == ["Loves trains"]
+
+
+def confirm(api, document):
+    return api.post(f"/api/children/{document['child_id']}/documents/{document['id']}/confirm").data
+
+
+def test_a_declined_fact_does_not_come_back_from_another_passage(api, model, child, paste):
+    model.will_extract(*FOUND, fact("Has autism", "diagnosis", "Has autism, we hear"))
+    document = paste(f"{UNNAMED} Has autism, we hear.", dated="2026-03-02")
+    assert child.candidates.get(decision="duplicate").origin == child.candidates.get(fact=FOUND[2]["fact"]).origin
+    store.reject(child.candidates.get(fact="Has autism"))
+    assert confirm(api, document)["unread"] == 0
+    assert child.candidates.asked_singly().count() == 2
+
+
+def test_a_passage_whose_fact_was_accepted_is_not_read_again_and_nor_is_any_twice(api, model, child, parent, paste):
+    model.will_extract(*FOUND)
+    document = paste(UNNAMED, dated="2026-03-02")
+    store.accept(child.candidates.get(fact="Has autism"), by=parent, now=timezone.now())
+    assert confirm(api, document)["unread"] == 1
+    model.will_extract(FOUND[2])
+    pipeline.drain(child.documents.get().pk)
+    assert confirm(api, document)["unread"] == 0
+
+
+def test_vouching_counts_for_passages_that_are_being_read(api, model, child, documents):
+    added = api.post(documents, {"text": UNNAMED, "dated": "2026-03-02"}).data
+    thread = child.documents.get()
+    messages = windows.next_messages(thread)
+    confirm(api, added)
+    model.will_extract(*FOUND)
+    pipeline.learn_from(messages, thread)
+    assert len(facts(child)) == 3 and not child.candidates.waiting()
+
+
+def test_what_one_document_holds_back_is_not_lost_from_another_or_from_a_chat(model, child, paste):
+    for text in (UNNAMED, f"{UNNAMED} That is all."):
+        model.will_extract(*FOUND)
+        assert paste(text)["waiting"] == 3
+    learn(child, "Loves trains", "preference", doubt=Doubt.UNSURE)
+    assert child.candidates.asked_singly().get().fact == "Loves trains"
+
+
+def test_held_facts_that_expire_use_up_no_questions_and_can_still_be_vouched_for(api, model, child, paste):
+    model.will_extract(*FOUND)
+    document = paste(UNNAMED)
+    store.purge(now=timezone.now() + timedelta(days=91))
+    learn(child, "Loves ballet", "preference", doubt=Doubt.UNSURE)
+    assert child.candidates.waiting().get().fact == "Loves ballet"
+    assert "Yes, learn from it" in api.get(f"/children/{child.pk}/documents/{document['id']}").text
+    assert confirm(api, document)["unread"] == 2
+
+
+@pytest.mark.parametrize("is_restricted", [False, True])
+def test_vouching_is_refused_without_consent_or_under_restriction(is_restricted, api, model, child, paste):
+    model.will_extract(*FOUND)
+    document = paste(UNNAMED)
+    consent.answer(consent.restrict(child, restricted=is_restricted), given=is_restricted, now=timezone.now())
+    assert confirm(api, document)["code"] == "conflict"
+    assert not child.documents.get().is_about_child and not child.messages.filter(reading="unread")
 
 
 def test_text_that_a_program_sends_is_taken_to_be_about_the_child(api, child):
