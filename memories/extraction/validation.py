@@ -12,6 +12,7 @@ from uuid import UUID
 from memories import classifying, reconciling
 from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
+from memories.language.corrections import corrections_in
 from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.standing import is_passing, standing_of
 from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
@@ -95,6 +96,7 @@ class _Source:
     def __init__(self, window: Window) -> None:
         self.window = window
         self.passages = {i: Passage(turn.text) for i, turn in enumerate(window.turns) if turn.role == "user"}
+        self.corrections = {i: [*corrections_in(window.turns[i].text)] for i in self.passages if window.turns[i].unread}
 
     @cached_property
     def context(self) -> frozenset[str]:
@@ -110,6 +112,9 @@ class _Source:
         for turn in sorted(self.passages, key=lambda turn: turn != self.turn_of(proposal)):
             if self.window.turns[turn].unread:
                 yield from ((turn, quote) for quote in self.passages[turn].find(proposal.quote))
+
+    def repeats_a_slip(self, fact: str, turn: int, quote: Quote) -> bool:
+        return any(fix.touches(quote.start, quote.end) and fix.is_ignored_by(fact) for fix in self.corrections[turn])
 
     def parent_before(self, turn: int) -> str:
         earlier = [self.window.turns[i] for i in (turn - 2, turn - 1) if i in self.passages]
@@ -178,7 +183,8 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     is_whole = term_set(fact) <= term_set(quote.text)
     context = frozenset() if is_whole else source.context.union(*(term_set(memory.fact) for memory in replaced))
     support = support_for(fact, quote, question=source.question_before(turn), context=context)
-    if support is Support.NONE or (is_supposed(quote, category) and not _WONDERS.search(fact)):
+    is_only_supposed = is_supposed(quote, category) and not _WONDERS.search(fact)
+    if support is Support.NONE or is_only_supposed or source.repeats_a_slip(fact, turn, quote):
         raise _RefusedError(Refusal.NOT_SUPPORTED)
     if is_passing(fact, category, quote) or (category is Category.PROFESSIONAL and _ONLY_A_NAME.fullmatch(fact)):
         raise _RefusedError(Refusal.NOT_A_STATEMENT)

@@ -22,7 +22,7 @@ MONTH = (
     r"|nov(?:ember)?|dec(?:ember)?)"
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
+WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}  # the month in which each starts
 _SEASON = f"(?:{'|'.join(_SEASONS)}|christmas|xmas|easter)"
 _COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3} | {word: int(n) for word, n in NUMBER_WORDS.items()}
@@ -196,12 +196,12 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             _day_and_month,
         ),
         (
-            rf"\b(?:{_WEEKDAY},? )?(?:the )?(?P<date>{_ORDINAL} (?:of )?{MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?)"
+            rf"\b(?:{WEEKDAY},? )?(?:the )?(?P<date>{_ORDINAL} (?:of )?{MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?)"
             rf"{_NO_YEAR}(?![:.]\d| (?:times|days|weeks|hours|need|be|have)){_YEAR_STEP}",
             _day_and_month,
         ),
         (
-            rf"\b(?:{_WEEKDAY} )?(?<=on )the (?P<day>[12]?\d|3[01])(?:st|nd|rd|th)(?=$|[,.;]| (?:and|at|for|with)\b)",
+            rf"\b(?:{WEEKDAY} )?(?<=on )the (?P<day>[12]?\d|3[01])(?:st|nd|rd|th)(?=$|[,.;]| (?:and|at|for|with)\b)",
             _day_alone,
         ),
         (
@@ -226,7 +226,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
             _stepped,
         ),
         (
-            rf"\b(?:(?P<step>last|this|next) |(?<=on )|(?<=since )|(?<=from )|(?<=until ))(?P<name>{_WEEKDAY})\b"
+            rf"\b(?:(?P<step>last|this|next) |(?<=on )|(?<=since )|(?<=from )|(?<=until ))(?P<name>{WEEKDAY})\b"
             r"(?!'| (?:and|to|mornings|afternoons|evenings|\d))",
             _weekday,
         ),

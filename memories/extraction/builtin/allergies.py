@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from memories.extraction.builtin.backstops import SURE, UNSURE
+from memories.extraction.builtin.choosing import Choice
+from memories.extraction.builtin.confidence import WORTH_ASKING
 from memories.extraction.builtin.labels import ADDED_WORDS
 from memories.extraction.builtin.patterns import ADVERB, one_of
 from memories.extraction.builtin.spans import Span
@@ -13,7 +15,7 @@ from memories.vocabulary import Category
 
 _ENDS_A_LIST = one_of(
     rf"""{", ".join(filter(str.isalpha, ADDED_WORDS))}, (?!jelly){ADVERB}, s?hes, we, i, im, it, its, my, our, so,
-    which, cos, anyway, btw, \w+n['’]?t, \w+s(?= (?:an?|the|his|her|two|\w+ing)\b)"""
+    which, cos, anyway, btw, sorry, \w+n['’]?t, \w+s(?= (?:an?|the|his|her|two|\w+ing)\b)"""
 )
 _ITEM = rf"(?!{_ENDS_A_LIST}\b)[\w'’-]+(?: (?!{_ENDS_A_LIST}\b)[\w'’-]+)?"
 _AND = "(?:,? and |, )"
@@ -27,7 +29,7 @@ _ALLERGY = re.compile(
 )
 
 
-def allergies(text: str, person: Person, tagged: list[Span]) -> Iterator[tuple[Span, list[str]]]:
+def allergies(text: str, person: Person, tagged: list[Span]) -> Iterator[tuple[Span, list[Choice]]]:
     """Each statement of this person's allergies, with a fact for each allergen."""
     for found in _ALLERGY.finditer(text) if re.search("allerg", text, re.I) else ():
         is_named = found["who"].casefold() == first_name(person).casefold()
@@ -35,8 +37,17 @@ def allergies(text: str, person: Person, tagged: list[Span]) -> Iterator[tuple[S
             # A "he" could be anyone, unless the tagger saw something of the child's in these words.
             is_seen = any(span.start < found.end() and found.start() < span.end for span in tagged)
             span = Span(text, *found.span(), Category.DIAGNOSIS, "current", SURE if is_named or is_seen else UNSURE)
-            items = re.split(_AND, found["to"] or found["things"] or found["kinds"])
-            yield span, [f"Has {_a(item)} allergy" if found["kinds"] else f"Is allergic to {item}" for item in items]
+            yield span, [*_allergens(found, tagged)]
+
+
+def _allergens(found: re.Match[str], tagged: list[Span]) -> Iterator[Choice]:
+    """A list may run on into other talk ("peanuts, nightmare at parties"), so the tagger must have marked its end."""
+    if found["kinds"]:
+        yield from (Choice(f"Has {_a(kind)} allergy", 1.0) for kind in re.split(_AND, found["kinds"]))
+        return
+    for number, item in enumerate(re.split(_AND, found["to"] or found["things"])):
+        is_marked = any(span.category is Category.DIAGNOSIS and item in span.quote for span in tagged)
+        yield Choice(f"Is allergic to {item}", 1.0 if is_marked or not number else WORTH_ASKING)
 
 
 def _a(item: str) -> str:

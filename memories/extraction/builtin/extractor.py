@@ -20,6 +20,7 @@ from memories.extraction.builtin.tagger import Tagged, Tagger
 from memories.extraction.builtin.writer import Writer
 from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
+from memories.language.corrections import Correction, as_meant, corrections_in
 from memories.language.support import ANSWER_REACH, question_in
 from memories.vocabulary import ContentType
 
@@ -36,10 +37,19 @@ class _Passage:
     turn: int
     asked: str  # the assistant's question, or a document's heading
     before: str
+    corrections: list[Correction]
 
     @property
     def is_chat(self) -> bool:
         return self.window.content_type is ContentType.CONVERSATION
+
+    def quote(self, span: Span) -> str:
+        """As typed, not as the tagger was shown it, and with the whole of any correction."""
+        start, end = span.start, span.end
+        for correction in self.corrections:
+            if correction.touches(span.start, span.end):
+                start, end = min(start, correction.whole.start), max(end, correction.whole.end)
+        return self.window.turns[self.turn].text[start:end]
 
 
 class BuiltinExtractor:
@@ -68,8 +78,9 @@ class BuiltinExtractor:
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
         turn, previous = window.turns[index], window.turns[index - 1]
         asked = previous.text if index and previous.role == "assistant" else ""
-        passage = _Passage(window, index, turn.heading or question_in(asked) or asked, subjects.lead_in(window, index))
-        text = _without_shouting(turn.text)
+        asked = turn.heading or question_in(asked) or asked
+        passage = _Passage(window, index, asked, subjects.lead_in(window, index), [*corrections_in(turn.text)])
+        text = _without_shouting(as_meant(turn.text, passage.corrections))
         if not passage.is_chat:
             if (entries := forms.proposals(turn, index, window.content_type)) is not None:
                 yield from entries
@@ -102,7 +113,7 @@ class BuiltinExtractor:
 
         spans = [span for span in find_spans(tagged.text) if span.probability >= WORTH_WORDING]
         plain = dict(allergies(text, person, spans))
-        worded = {span: [Choice(fact, 1.0) for fact in facts] for span, facts in plain.items() if is_claimed(span)}
+        worded = {span: choices for span, choices in plain.items() if is_claimed(span)}
         for span in with_backstops(spans, text, person, turn.said_at):
             if is_claimed(span) and not any(map(span.overlaps, plain)):
                 worded[span] = self._worded(span, tagged, person, passage)
@@ -123,12 +134,11 @@ class BuiltinExtractor:
 
 def _proposals(change: Change, passage: _Passage, *, about: str = "") -> list[Proposal]:
     span = change.span
-    quote = passage.window.turns[passage.turn].text[span.start : span.end]  # as typed, not as the tagger was shown it
     return [
         Proposal(
             fact,
             category,
-            quote,
+            passage.quote(span),
             confidence_in(choice, span),
             span.status,
             passage.turn,

@@ -41,8 +41,8 @@ def misleads(fact: str, span: Span) -> bool:
         return True
     if _NOT_SEEN.search(span.quote) and not _NOT_SEEN.search(fact):
         return True  # "no sign of epilepsy" is less than "does not have epilepsy"
-    if span.category is Category.PROFESSIONAL:
-        return bool(_WHICH_ONE.search(span.quote)) and not _WHICH_ONE.search(fact)
+    if span.category is Category.PROFESSIONAL and _WHICH_ONE.search(span.quote) and not _WHICH_ONE.search(fact):
+        return True
     given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
     keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
     return keeps_given_up or _drops_a_not(fact, span)

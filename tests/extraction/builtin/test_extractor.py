@@ -228,3 +228,14 @@ def test_the_longest_message_is_cut_into_short_pieces_that_cover_it(text):
 
 def test_the_weights_fit_in_the_package():
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 70_000_000
+
+
+def test_a_slip_is_read_as_corrected_and_quoted_as_typed(extractor):
+    said = "he gets 40 minutes of physio a week, sorry, 14"
+    (found,) = sure(extractor, parent(said))
+    assert (found.fact, found.quote) == ("Gets 14 minutes of physio a week", said)
+
+
+def test_talk_after_a_list_of_allergens_is_no_allergy(extractor):
+    found = sure(extractor, parent("he is allergic to peanuts, nightmare at parties"))
+    assert [proposal.fact for proposal in found] == ["Is allergic to peanuts"]

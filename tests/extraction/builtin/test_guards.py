@@ -125,7 +125,7 @@ def test_a_story_or_a_strangers_quoted_words_claim_nothing(marked, is_claim):
     ],
 )
 def test_each_allergen_is_a_fact_of_its_own(said, facts):
-    found = [fact for _, worded in allergies(said, CHILD, []) for fact in worded]
+    found = [choice.fact for _, worded in allergies(said, CHILD, []) for choice in worded]
     assert found == [f"Is allergic to {thing}" for thing in facts]
 
 
