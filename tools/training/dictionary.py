@@ -13,7 +13,8 @@ PUBLISHED_WORDS = 60_000  # further down the base model's vocabulary, misspellin
 def known_words(messages: list[Message], published: Iterable[str]) -> list[str]:
     """Those of the clean wordings come first, so that a slip is mended to a word that parents use."""
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for fact in (fact["fact"] for message in messages for fact in message["facts"]):
+    facts = [fact["fact"] for message in messages for fact in message["facts"]]
+    for fact in facts:
         for word in re.findall(r"(?<= )[^\W\d_]+(?![\w'])", fact):
             forms[word.lower()][word] += 1
     words = {
@@ -26,4 +27,7 @@ def known_words(messages: list[Message], published: Iterable[str]) -> list[str]:
     common = set(whole)
     for word in [*re.findall("[a-z]{6,}", terms), *whole]:
         words.setdefault(word.lower(), word.lower() if word.lower() in common else word)
+    openings = Counter(re.findall(r"(?m)^[A-Z][a-z]+s(?= )", "\n".join(facts)))  # verbs, such as "Dislocates"
+    for word in (word.lower() for word, count in openings.items() if count > 1):
+        words.setdefault(word, word)
     return list(words.values())

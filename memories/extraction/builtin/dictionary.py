@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from memories.extraction.builtin.tagger import WEIGHTS
 from memories.language import lexicon
+from memories.language.dates import MONTH, WEEKDAY
 from memories.language.words import stem
 from memories.loading import once
 
@@ -26,11 +27,17 @@ SHORTHAND = {
     "yrs": "years", "mths": "months", "xmas": "christmas", "nite": "night", "mon": "monday", "tues": "tuesday",
     "weds": "wednesday", "thurs": "thursday", "fri": "friday", "jan": "january", "feb": "february", "aug": "august",
     "sept": "september", "oct": "october", "nov": "november", "dec": "december",
+    "evry": "every", "xtra": "extra", "wkly": "weekly", "tmrw": "tomorrow", "probs": "problems", "cams": "camhs",
+    "whats": "what's", "whos": "who's", "downs": "down's", "tourettes": "tourette's", "aspergers": "asperger's",
 }  # fmt: skip
 SHORT_WORD = 5  # letters. Up to this length one slip makes too many other words, so the sound must match too.
 
 _NUMBER = re.compile(r"(?:y|yr|year|x)?(\d+(?:[.:]\d+)?)[a-z]*", re.I)  # not P7, which is no Year 7
+_IN_THE_CALENDAR = re.compile(f"{MONTH}|{WEEKDAY}s?")
 _HEALTH = {*lexicon.CONDITIONS, *lexicon.MEDICINES}
+_HEALTH_WORDS = set(
+    re.findall("[a-z]+", " ".join([*_HEALTH, *lexicon.CONDITIONS.values(), *lexicon.MEDICINES.values()]))
+)
 _SOUNDS = (
     ("ph", "f"), ("ck|(?<=s)ch|c(?![eiyh])|q", "k"), ("c(?=[eiy])|z", "s"), ("[st]ion|shun|shon", "xn"), ("wh", "w"),
     ("igh|y", "i"), (r"(.)\1", r"\1"), ("(?<=...)e$", ""), ("ing$", "in"), ("(?<=...)[aeiou]+", "a"), ("ea|ie", "e"),
@@ -41,9 +48,12 @@ class Dictionary:
     def __init__(self, words: Sequence[str]) -> None:
         """`words` are in their usual capitals, commonest first."""
         self._usual = {word.lower(): word for word in words}
+        self._rank = {word: rank for rank, word in enumerate(self._usual)}
+        # Nothing is mended into a name, or the Brompton would become the Brampton.
         self._by_opening: defaultdict[str, list[str]] = defaultdict(list)
         for word in self._usual:
-            self._by_opening[word[0]].append(word)
+            if self.is_everyday(word) or _IN_THE_CALENDAR.fullmatch(word) or word in _HEALTH_WORDS:
+                self._by_opening[word[0]].append(word)
 
     def is_everyday(self, word: str) -> bool:
         """Whether this is a word, or initials, and not only a name."""
@@ -79,6 +89,8 @@ class Dictionary:
         typed = word.lower()
         if typed in SHORTHAND or typed in self._usual or len(typed) < SHORT_WORD - 1 or not typed.isalpha():
             return SHORTHAND.get(typed, word)
+        if typed[-1] == "s" and typed[-2] not in "aiosuy" and self.is_everyday(typed[:-1]):
+            return word  # a plural that the list lacks, or "nans" for "nan's"
         near = process.extract(
             typed, self._by_opening.get(typed[0], []), scorer=OSA.distance, score_cutoff=2, limit=None
         )
@@ -89,11 +101,20 @@ class Dictionary:
 
     def _inflected(self, word: str, form: str) -> str:
         typed = self._respelt(word).lower()
-        root = re.sub(r"(?:i?e?s|ing|i?ed|[ey])$", "", typed)
-        roots = dict.fromkeys([root, re.sub(r"(.)\1$", r"\1", root), root + root[-1:], typed])
-        endings = {"plain": ("e", "", "y"), "s": ("es", "s", "ies", "ys"), "ing": ("ing", "ying"), "ed": ("ed", "ied")}
-        options = (root + ending for root in roots for ending in endings[form])
-        return next((other for other in options if other in self._usual and stem(other) == stem(typed)), word)
+        root = re.sub(r"(?:i?e?(?<!s)s|ing|i?ed)$", "", typed)
+        roots = [*(root + ending for ending in ("", "e", "y", "ie")), re.sub(r"(.)\1$", r"\1", root)]
+        plain = (root != typed and self._commonest(roots, like=typed)) or typed
+        if form == "plain":
+            options = [plain]
+        elif form == "s":
+            options = [re.sub("(?<![aeou])y$", "ie", re.sub("(s|x|[cs]h|[dg]o)$", r"\1e", plain)) + "s"]
+        else:
+            options = [start + form for start in (plain, plain.removesuffix("e"), plain + plain[-1], plain[:-1] + "i")]
+        return self._commonest(options, like=typed) or word
+
+    def _commonest(self, words: list[str], *, like: str) -> str:
+        known = (word for word in words if word in self._usual and stem(word) == stem(like))
+        return min(known, key=self._rank.__getitem__, default="")
 
 
 @once

@@ -20,6 +20,8 @@ from memories.language.words import NUMBER_WORDS, term_set
         ("y4", "number", "typed", "4"),
         ("biting", "s", "lower", "bites"),
         ("cries", "plain", "lower", "cry"),
+        ("calling", "plain", "lower", "call"),
+        ("thursady", "respelt", "usual", "Thursday"),
         ("run", "ing", "lower", "running"),
         ("senco", "typed", "usual", "SENCO"),
         ("o'neill-hart", "typed", "title", "O'Neill-Hart"),
@@ -29,7 +31,7 @@ def test_a_word_is_copied_in_the_form_asked_for(typed, form, case, copied):
     assert shipped().variant(typed, form, case) == copied
 
 
-@pytest.mark.parametrize("rare", ["clobazam", "zonisamide", "aniridia", "fortini", "goalball"])
+@pytest.mark.parametrize("rare", ["clobazam", "zonisamide", "aniridia", "fortini", "goalball", "brompton", "casts"])
 def test_a_rare_word_is_not_mended_into_a_common_one(rare):
     assert shipped().variant(rare, "respelt", "lower") == rare
 
