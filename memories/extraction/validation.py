@@ -12,7 +12,7 @@ from uuid import UUID
 from memories import classifying, reconciling
 from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
-from memories.language.corrections import corrections_in
+from memories.language.corrections import correction_of, corrections_in
 from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.standing import is_passing, standing_of
 from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
@@ -256,7 +256,9 @@ def _without_slips(findings: list[Finding], window: Window) -> list[Finding]:
                 and other.sibling_id == finding.sibling_id
                 and finding.said_at - other.said_at < ONE_SITTING
             ]
-            for slip in reconciling.compare(finding, recent).conflicts:
+            said = plain(window.turns[finding.turn].text)
+            mistyped = (other.id for other in recent if correction_of(other.fact, said))
+            for slip in {*reconciling.compare(finding, recent).conflicts, *mistyped}:
                 del kept[slip]
         kept[UUID(int=number)] = finding
     return list(kept.values())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memories.language import cues, lexicon
 from memories.language.amounts import AMOUNT, FREQUENCY
+from memories.language.corrections import correction_of
 from memories.language.dates import FUTURE, MONTH, WRITTEN, tense
 from memories.language.endings import NOT_YET_OR_NOT_SO
 from memories.language.quoting import sentences
@@ -94,6 +95,11 @@ def _corrections(fact: str, message: str) -> Iterator[Amendment]:
         old = re.search(rf"\b{re.escape(found['old'])}(?![\d-])(?:\b|(?=mg))", fact, re.I)
         if old and _kind(found["new"]) == _kind(old[0]) != "other":
             yield Amendment(fact[: old.start()] + found["new"] + fact[old.end() :], found[0])
+    if correction := correction_of(fact, message):
+        (slip,), right = correction.slips, correction.right.text
+        # A second diagnosis replaces a first only if it says so.
+        instead = f" instead of {slip.text}" if _kind(right) == "condition" else ""
+        yield Amendment(fact[: slip.start] + right + fact[slip.end :] + instead, right)
     others = term_set(message) - term_set(fact)
     if any(term in lexicon.THERAPIES or term in lexicon.MEDICINES for term in others):
         return

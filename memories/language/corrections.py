@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memories.language import lexicon
 from memories.language.dates import MONTH, WEEKDAY
 from memories.language.quoting import Quote
-from memories.language.words import NUMBER_WORDS, plain, term_set
+from memories.language.words import NUMBER_WORDS, any_of, plain, term_set
 
 REACH = 60  # characters, from a slip to the apology
 
@@ -31,6 +31,8 @@ _SAID_AGAIN = re.compile(r"(?:(?:the|on|in|at|year|yr) ){0,2}(?:yr?(?=\d))?", re
 _CLOSING = re.compile(r"(?:,? i meant?\b)?\*?\)?", re.I)
 # "Sorry, ADHD too" adds something, and "I mean 20 hours would be better" is an opinion.
 _NO_CORRECTION = re.compile(r"(?:'s|(?: \w+)? (?:too|also|as well|is|isn'?t|was|would|could|should|has|runs))\b", re.I)
+
+_MISTYPED = any_of("i meant, autocorrect, typo")  # a new message with a bare "sorry, ADHD" may be adding to the last
 
 # A slip is put right by another thing of its own kind.
 _AMOUNT = re.compile(
@@ -80,6 +82,12 @@ def corrections_in(text: str) -> Iterator[Correction]:
         if correction and not correction.changes_nothing:
             reached = correction.end
             yield correction
+
+
+def correction_of(fact: str, message: str) -> Correction | None:
+    """How a message that opens like "sorry, dysgraphia, autocorrect" puts right a fact from just before."""
+    first = next(corrections_in(f"{fact}, {message}"), None) if _MISTYPED.search(message) else None
+    return first if first and first.start == len(fact) and len(first.slips) == 1 else None
 
 
 def as_meant(text: str, corrections: list[Correction]) -> str:

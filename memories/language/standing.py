@@ -32,7 +32,7 @@ _FOR_ONCE = any_of(r"today, yesterday, last night, this (?:morning|afternoon|wee
 _OPINION = any_of("says?, said, thinks?, reckons?, insists?, believes?")
 _CLINICIAN = any_of(
     r"""dr, doctor, paed\w*, consultant, psych\w*, camhs, neuro\w*, clinic\w*, assess\w*, specialist, report, letter,
-    results?, tests?, hospital, gp, ep, they (?:said|say), genetic\w*"""
+    results?, tests?, hospital, gp, ep, they(?:'?ve)? (?:said|say), genetic\w*"""
 )
 # An ending retires memories, so one is believed only if the parent used some such word.
 _HINT_OF_AN_END = any_of(

@@ -123,7 +123,7 @@ def support_for(fact: str, quote: Quote, *, question: str, context: frozenset[st
     if missing & (_SPECIFIC | names) or any(term[0].isdigit() and term not in ("1", "2") for term in missing):
         return Support.NONE
     answers = bool(asked & claimed) and quote.start < ANSWER_REACH
-    if _contradicts(fact, quote, is_bare_no=answers and bool(_NO.match(said)) and not in_quote and len(spoken) < 5):
+    if _contradicts(fact, quote, is_bare_no=answers and bool(_NO.match(said)) and not in_quote):
         return Support.NONE
     content = claimed - _FRAMING or claimed
     if not in_quote and claimed and not (answers and (_YES.match(said) or _NO.match(said))):

@@ -104,6 +104,16 @@ def test_a_correction_amends_a_fact_from_the_same_window():
     assert [found.fact for found in screen(first + revisions(shown, first), shown)[0]] == ["SENCO is Mrs Pollitt"]
 
 
+def test_a_mistyped_diagnosis_is_dropped_if_just_said_and_questioned_if_stored():
+    lines = "She has dyslexia", "A: Since when?", "sorry, dysgraphia, autocorrect"
+    said = [proposal(f"diagnosis: Has {it}", it, turn=turn) for turn, it in ((0, "dyslexia"), (2, "dysgraphia"))]
+    assert [found.fact for found in screen(said, window(*lines))[0]] == ["Has dysgraphia"]
+
+    shown = window(f"read: {lines[0]}", *lines[1:], known=["diagnosis: Has dyslexia"])
+    (found,) = screen(revisions(shown, said[1:]), shown)[0]
+    assert (found.doubt, compare(found, shown.known).conflicts) == (Doubt.UNSURE, (shown.known[0].id,))
+
+
 def test_nothing_is_added_when_the_tagger_has_seen_the_change():
     shown = window("Mr Bell has retired. The SENCO is Ms Rao.", known=["professional: SENCO is Mr Bell"])
     assert revisions(shown, [proposal("professional: SENCO is Ms Rao", "SENCO is Ms Rao", turn=0)]) == []

@@ -10,7 +10,7 @@ from memories.extraction.builtin.subjects import first_name
 from memories.extraction.types import Person
 from memories.language import lexicon
 from memories.language.dates import absolute
-from memories.language.words import terms
+from memories.language.words import term_set
 from memories.vocabulary import Category
 
 # As the tagger's probabilities: the first is stored, and the second put to the parent.
@@ -18,7 +18,7 @@ SURE, UNSURE = 0.9, (WORTH_WORDING + WORTH_STORING) / 2
 
 _OPENING = r"(?:^|(?<=[.!?] )|(?<=\n))"
 _HAS = re.compile(
-    rf"{_OPENING}(?P<who>[^\W\d]+) (?:also )?(?P<verb>has|takes) (?P<what>[\w'’ -]{{2,40}}?)(?=[.!,\n]| and |$)", re.I
+    rf"{_OPENING}(?P<who>[^\W\d]+) (?:also )?(?P<verb>has|takes) (?P<what>[\w'’/ -]{{2,40}}?)(?=[.!,\n]| and |$)", re.I
 )
 _EVENT = re.compile(
     rf"{_OPENING}the (?:annual |emergency |appeal )?(?:review|hearing|tribunal|mediation) (?:was|is) "
@@ -40,8 +40,8 @@ def _health(text: str, person: Person) -> Iterator[Span]:
     for found in _HAS.finditer(text):
         is_named = found["who"].casefold() == first_name(person).casefold()
         is_condition = found["verb"].lower() == "has"
-        names, said = lexicon.CONDITIONS if is_condition else lexicon.MEDICINES, terms(found["what"])
-        if (is_named or found["who"].lower() == person.pronouns) and len(said) == 1 and said[0] in names:
+        names, said = lexicon.CONDITIONS if is_condition else lexicon.MEDICINES, term_set(found["what"])
+        if (is_named or found["who"].lower() == person.pronouns) and len(said) == 1 and said <= names.keys():
             category = Category.DIAGNOSIS if is_condition else Category.PROVISION
             yield Span(text, *found.span(), category, "current", SURE if is_named else UNSURE)
 

@@ -29,6 +29,7 @@ TWICE_FOUND = 0.85  # the least probability of a span that the second reading be
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
 
+_TITLES = term_set("Mr Mrs Miss Dr sees school") | STANDING
 _UNITS = term_set("mg ml hours minutes day week weekly month school")
 
 
@@ -62,6 +63,7 @@ class Memories:
     child: Person
     tagger: Tagger
     writer: Writer
+    just_said: str = ""  # by the assistant
 
     def changed_by(self, span: Span, choices: list[Choice]) -> Change:
         rereadings = (self._reread(span, place) for place in self._nearest(span))
@@ -106,7 +108,15 @@ class Memories:
         same_category = np.array([memory.category is span.category for memory in self.known])
         closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
         places = np.argsort(-closeness, kind="stable").tolist()
-        return [place for place in places if self.known[place].category is not Category.HISTORY][:count]
+        ruled_out = self._other_people(span)
+        return [at for at in places if self.known[at].category is not Category.HISTORY and at not in ruled_out][:count]
+
+    def _other_people(self, span: Span) -> set[int]:
+        """Once one professional has been spoken of, "it's Mr Roe now" is not about any of the others."""
+        said = term_set(f"{self.just_said} {span.text[max(0, span.start - REACH) : span.end + REACH]}") - _TITLES
+        people = {place for place, memory in enumerate(self.known) if memory.category is Category.PROFESSIONAL}
+        spoken_of = {place for place in people if term_set(self.known[place].fact) & said}
+        return people - spoken_of if spoken_of else set()
 
     def _reread(self, span: Span, place: int) -> _Rereading:
         start = span.text.rfind(" ", 0, max(0, span.start - REACH)) + 1

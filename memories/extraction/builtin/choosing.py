@@ -1,24 +1,23 @@
 """Chooses among the writer's wordings of a span, by having the tagger read each."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from memories.extraction.builtin.labels import true_to
 from memories.extraction.builtin.slips import is_a_guess, misleads
-from memories.extraction.builtin.spans import Span, chance
+from memories.extraction.builtin.spans import Span, log_odds
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.writer import Wording
+from memories.language.support import ANSWER_REACH
 from memories.language.words import term_set
 
-# A wording that the writer is this sure of is true to its quote. In a chat it must still be clear by itself. In a
-# document, which is long and whose sentences need less mending, it is not read again at all.
-OBVIOUS, OBVIOUS_ON_PAPER = 0.5, 0.6
-PLAINLY_CLEAR = 0.5  # short of this, a rare word may be to blame, so the quote is shown too
-GOOD_ENOUGH = 0.8
-HOPELESS = 0.02  # a chance of the writer's so low that no reading could save the wording
-EVEN_CHANCE, WRITERS_SAY = 0.2, 0.9  # the writer's chance that leaves the tagger's odds alone, and its weight
-GUESS = 0.3  # what a guess does to the odds
+# A wording that the writer is this sure of is not read again. A document is long, and its sentences need less mending.
+OBVIOUS, OBVIOUS_ON_PAPER = 0.9, 0.6
+GOOD_ENOUGH = 0.75
+HOPELESS = 0.05  # a chance of the writer's so low that no reading could save the wording
+# The log odds that a wording is right, by logistic regression on wordings that the models were not trained on.
+BASE, TAGGERS_SAY, WRITERS_SAY, GUESS = 0.7, 0.63, 0.65, -0.5
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,14 @@ class Choice:
 
 
 def choose(wordings: Sequence[Wording], span: Span, tagger: Tagger, *, asked: str, in_a_chat: bool) -> Choice:
+    is_answer = in_a_chat and bool(asked) and span.start < ANSWER_REACH
+    said = f"{asked} {span.text[: span.end]}" if is_answer else span.quote
+
     def soundness(wording: Wording) -> float:
         is_guess = is_a_guess(wording, span, asked=asked, in_a_chat=in_a_chat)
-        is_obvious = wording.chance >= (OBVIOUS if in_a_chat else OBVIOUS_ON_PAPER) and not is_guess
-        if is_obvious and not in_a_chat:
-            return wording.chance
-        verdicts = [_verdict(tagger, "clear", wording.fact)] if is_obvious else []
-        if not verdicts or verdicts[0] < PLAINLY_CLEAR:
-            verdicts.append(_verdict(tagger, "sound", wording.fact, true_to(span.quote)))
-        return _weighed(fmean(verdicts), wording, is_guess=is_guess)
+        if wording.chance >= (OBVIOUS if in_a_chat else OBVIOUS_ON_PAPER) and not (is_guess or is_answer):
+            return max(wording.chance, GOOD_ENOUGH)
+        return _weighed(_verdict(tagger, "sound", wording.fact, true_to(said)), wording, is_guess=is_guess)
 
     return _best(wordings, span, soundness)
 
@@ -63,9 +61,9 @@ def _best(wordings: Iterable[Wording], span: Span, soundness: Callable[[Wording]
 
 def _verdict(tagger: Tagger, head: str, fact: str, asked: str = "") -> float:
     read = tagger.tag(fact, child="", pronouns="", asked=asked).text
-    return chance(read, head, range(len(read.words)))
+    return log_odds(read, head, range(len(read.words)))
 
 
-def _weighed(verdict: float, wording: Wording, *, is_guess: bool = False) -> float:
-    support = verdict * (wording.chance / EVEN_CHANCE) ** WRITERS_SAY * (GUESS if is_guess else 1)
-    return float(support / (support + 1 - verdict))
+def _weighed(verdict: float, wording: Wording, *, is_guess: bool) -> float:
+    total = BASE + TAGGERS_SAY * verdict + WRITERS_SAY * math.log(wording.chance) + GUESS * is_guess
+    return 1 / (1 + math.exp(-total))

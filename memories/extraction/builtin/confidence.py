@@ -8,8 +8,8 @@ from memories.extraction.builtin.spans import Span
 
 # Each model's chance, and the confidence that it earns. docs/model-card.md has the measurements behind them.
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
-PROBABILITIES = (0.0, 0.5, 0.68, 1.0)
-SOUNDNESS = (0.0, 0.3, 0.5, 1.0)
+PROBABILITIES = (0.0, 0.5, 0.62, 1.0)
+SOUNDNESS = (0.0, 0.25, 0.4, 1.0)
 WORTH_WORDING, WORTH_STORING = PROBABILITIES[1:3]
 WORTH_ASKING, WELL_WORDED = SOUNDNESS[1:3]
 ASKED = 0.5

@@ -28,7 +28,7 @@ SHORTHAND = {
     "weds": "wednesday", "thurs": "thursday", "fri": "friday", "jan": "january", "feb": "february", "aug": "august",
     "sept": "september", "oct": "october", "nov": "november", "dec": "december",
     "evry": "every", "xtra": "extra", "wkly": "weekly", "tmrw": "tomorrow", "probs": "problems", "cams": "camhs",
-    "whats": "what's", "whos": "who's", "downs": "down's", "tourettes": "tourette's", "aspergers": "asperger's",
+    "whats": "what", "whos": "who", "downs": "down's", "tourettes": "tourette's", "aspergers": "asperger's",
 }  # fmt: skip
 SHORT_WORD = 5  # letters. Up to this length one slip makes too many other words, so the sound must match too.
 

@@ -77,8 +77,8 @@ class BuiltinExtractor:
 
     def _read(self, window: Window, index: int) -> Iterator[Proposal]:
         turn, previous = window.turns[index], window.turns[index - 1]
-        asked = previous.text if index and previous.role == "assistant" else ""
-        asked = turn.heading or question_in(asked) or asked
+        just_said = previous.text if index and previous.role == "assistant" else ""
+        asked = turn.heading or question_in(just_said) or just_said
         passage = _Passage(window, index, asked, subjects.lead_in(window, index), [*corrections_in(turn.text)])
         text = _without_shouting(as_meant(turn.text, passage.corrections))
         if not passage.is_chat:
@@ -89,7 +89,7 @@ class BuiltinExtractor:
 
         child = subjects.with_likely_pronouns(window.child, text)
         own = self._facts_about(child, text, passage)
-        memories = Memories(window.known if passage.is_chat else (), child, self._tagger, self._writer)
+        memories = Memories(window.known if passage.is_chat else (), child, self._tagger, self._writer, just_said)
         for span, choices in own.items():
             yield from _proposals(memories.changed_by(span, choices), passage)
         for sibling in window.siblings:

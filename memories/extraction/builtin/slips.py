@@ -23,6 +23,10 @@ _POINTLESS = re.compile(
 _BROKEN_OFF = re.compile(r" (?:and|or|but|the|an?|if|when|because|their)$")
 _NOT_SEEN = any_of("no (?:evidence|signs?|indication) of")
 _WHICH_ONE = any_of("private, independent, supervising, supply, deputy")
+_TAKES = re.compile(r"(?:Takes|No longer takes) (?:an? |the )?(?P<thing>\w+)$")
+_NO_MEDICINE = term_set("Makaton PECS").union(lexicon.THERAPIES, lexicon.CONDITIONS, lexicon.OTHER_TERMS) - {
+    "medication"
+}
 _GIVEN_UP = re.compile(
     r"\b(?:swapped|replaced|(?:switched|changed|moved) from|instead of) (?:the |his |her )?(\w+)", re.I
 )
@@ -43,9 +47,20 @@ def misleads(fact: str, span: Span) -> bool:
         return True  # "no sign of epilepsy" is less than "does not have epilepsy"
     if span.category is Category.PROFESSIONAL and _WHICH_ONE.search(span.quote) and not _WHICH_ONE.search(fact):
         return True
+    if _takes_no_medicine(fact, span):
+        return True
     given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
     keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
     return keeps_given_up or _drops_a_not(fact, span)
+
+
+def _takes_no_medicine(fact: str, span: Span) -> bool:
+    """As in "Takes DLA" or "No longer takes physio": the writer reaches for that verb after any "on" or "off"."""
+    taken = _TAKES.match(fact)
+    if not taken or re.search(r"\bt(?:ak|ook)", span.quote, re.I):
+        return False
+    thing = term_set(taken["thing"])
+    return bool(thing & _NO_MEDICINE) or (taken["thing"].isupper() and thing.isdisjoint(lexicon.MEDICINES))
 
 
 def _sounds_settled(fact: str, span: Span) -> bool:

@@ -74,6 +74,10 @@ def describe(read: Read, first: int, end: int) -> Span:
     )
 
 
-def chance(read: Read, head: str, words: range) -> float:
+def log_odds(read: Read, head: str, words: range) -> float:
     """What a yes-or-no head says of these words together."""
-    return float(1 / (1 + np.exp(-read.scores[words, HEADS[head].start].mean())))
+    return float(read.scores[words, HEADS[head].start].mean())
+
+
+def chance(read: Read, head: str, words: range) -> float:
+    return float(1 / (1 + np.exp(-log_odds(read, head, words))))

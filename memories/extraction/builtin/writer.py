@@ -17,6 +17,9 @@ HOPELESS = 4.0  # how far a draft's log chance may fall behind the best
 LONGEST = 36  # words
 NEVER_COPIED = frozenset({"i", "i'm", "im", "i've", "ive", "me", "my", "we", "we've", "weve", "our", "us", "?", "!"})
 
+_A_BEFORE_A_VOWEL = re.compile(r"(^A|(?<= )a)(?= (?!one|once|eu|ewe|and\b|in\b|or\b)[aeioAEIO])")
+_AN_BEFORE_A_CONSONANT = re.compile(r"(^A|(?<= )a)n(?= (?!hour|hon|heir)[b-df-hj-np-tv-z][aeiouylrh])")
+_TITLES = ("Mr", "Mrs", "Ms", "Mx", "Dr", "St")
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 
 
@@ -80,7 +83,7 @@ class Writer:
         said, last = np.array([(draft.said, draft.copied[-1]) for draft in drafts]).T
         inputs = {"words": words, "left": left, "said": said, "last": last, "used": used, "state": state}
         chances, variants, state = self._speller.run(None, inputs)
-        chances[:, COPIED:] -= 100 * (used + [word.lower() in NEVER_COPIED for word in source.words])
+        chances[:, COPIED:] -= 100 * (used + [word.lower() in NEVER_COPIED and word != "ME" for word in source.words])
         scores = chances + np.array([draft.score for draft in drafts])[:, None]
 
         grown: dict[tuple[str, ...], _Draft] = {}
@@ -91,7 +94,10 @@ class Writer:
                 longer = _Draft((*draft.words, ADDED_WORDS[choice]), score, choice, draft.copied, row)
             else:
                 word = self._dictionary.variant(source.words[place], *VARIANTS[variants[row, place]])
-                word = word if draft.words else self._agreeing(word, after=source.words[place - 1] if place else "")
+                if not draft.words:
+                    word = self._agreeing(word, after=source.words[place - 1] if place else "")
+                elif draft.words[-1] in _TITLES and word.islower():
+                    word = self._dictionary.cased(word, "title")
                 longer = _Draft((*draft.words, word), score, COPIED, (*draft.copied, place), row)
             key = tuple(map(str.lower, longer.words))
             same = grown.setdefault(key, longer)
@@ -112,4 +118,5 @@ class Writer:
 def _joined(words: tuple[str, ...]) -> str:
     text = re.sub(r" (?=[,.:;)/%-]|'s\b|' |'$)|(?<=[(/-]) ", "", " ".join(words).strip())
     text = re.sub(r'" ([^"]*) "', r'"\1"', text)
+    text = _A_BEFORE_A_VOWEL.sub(r"\1n", _AN_BEFORE_A_CONSONANT.sub(r"\1", text))
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]  # "iPad" stays as it is

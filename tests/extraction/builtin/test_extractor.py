@@ -66,6 +66,8 @@ def test_a_name_answers_the_assistants_question(extractor):
         ("his senco is a mrs cattermole", "SENCO is Mrs Cattermole"),
         ("we've stopped the melatonin", "No longer takes melatonin"),
         ("he has epilepsi", "Has epilepsy"),
+        ("he has ME/CFS", "Has ME/CFS"),
+        ("he has a EHCP", "Has an EHCP"),
         ("my son cant do zips lol", "Cannot do zips"),
     ],
 )
@@ -137,7 +139,8 @@ def test_what_is_said_of_two_children_is_a_fact_about_each(extractor, said):
 
 
 def test_what_only_a_pair_can_do_is_not_stored_as_half_a_sentence(extractor):
-    assert not sure(extractor, parent("Alfie and Tom are best friends"), siblings=(MAYA,))
+    found = sure(extractor, parent("Alfie and Tom are best friends"), siblings=(MAYA,))
+    assert all("Tom" in proposal.fact and "Alfie" in proposal.fact for proposal in found)
 
 
 @pytest.mark.parametrize(
@@ -239,3 +242,11 @@ def test_a_slip_is_read_as_corrected_and_quoted_as_typed(extractor):
 def test_talk_after_a_list_of_allergens_is_no_allergy(extractor):
     found = sure(extractor, parent("he is allergic to peanuts, nightmare at parties"))
     assert [proposal.fact for proposal in found] == ["Is allergic to peanuts"]
+
+
+def test_an_unnamed_post_is_the_one_that_was_just_spoken_of(extractor):
+    facts = "Educational psychologist is Dr Amin", "Speech therapist is Mrs Doyle"
+    known = tuple(Known(uuid4(), Category.PROFESSIONAL, fact, Status.CURRENT, "", NOW) for fact in facts)
+    turns = assistant("I have Mrs Doyle as his speech therapist."), parent("She's retired. It's a Mr Penn now.")
+    proposals = extractor.propose(Window(ALFIE, turns, known=known)).proposals
+    assert {place for found in proposals for place in found.replaces} == {1}

@@ -153,7 +153,7 @@ def test_a_plain_sentence_about_health_is_found_without_the_tagger(said, found):
 def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
     assert confidence_in(Choice("Chews his cuffs", 0.95), span("chews his cuffs")) >= SURE
     assert confidence_in(Choice("Chews his", 0.05), span("chews his cuffs")) < PLAUSIBLE
-    assert PLAUSIBLE <= confidence_in(Choice("Chews his cuffs", 0.95), span("chews", probability=0.65)) < SURE
+    assert PLAUSIBLE <= confidence_in(Choice("Chews his cuffs", 0.95), span("chews", probability=0.55)) < SURE
 
 
 @pytest.mark.parametrize(

@@ -40,3 +40,17 @@ def test_a_role_that_nobody_named_is_a_guess(said, asked, is_guess):
 def test_what_is_only_promised_may_not_be_worded_as_settled(fact, is_guess):
     promised = replace(span("they promised him a scribe", "provision"), status="pending")
     assert is_a_guess(Wording(fact, 0.9, is_far_fetched=False), promised, asked="", in_a_chat=True) is is_guess
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "is_misleading"),
+    [
+        ("hes on PIP", "Takes PIP", True),
+        ("she is off the physio", "No longer takes physio", True),
+        ("hes on Keppra", "Takes Keppra", False),
+        ("hes on vigabatrin", "Takes vigabatrin", False),
+        ("he takes CBD", "Takes CBD", False),
+    ],
+)
+def test_only_a_medicine_is_taken(said, fact, is_misleading):
+    assert misleads(fact, span(said, "provision")) is is_misleading
