@@ -152,7 +152,7 @@ def _worded_as_pending(fact: str, category: Category, why: str) -> str:
         return f"Awaiting {thing}"
     is_clear = (
         cues.HEDGED.search(fact)
-        or fact.startswith("Referred ")
+        or re.search(r"^Referred |\b(?:confirmed|booked) for\b", fact)
         or (dates.tense(fact) == dates.FUTURE and not re.match("Is (?:in|on) ", fact))
     )
     return fact if is_clear else f"{fact} (not yet confirmed)"

@@ -1,7 +1,7 @@
 """Sets news beside the memories that it might be about, and asks the tagger which are out of date."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,6 +64,7 @@ class Memories:
     tagger: Tagger
     writer: Writer
     just_said: str = ""  # by the assistant
+    _superseded: set[int] = field(default_factory=set)  # by earlier news, so later news must not copy from them
 
     def changed_by(self, span: Span, choices: list[Choice]) -> Change:
         rereadings = (self._reread(span, place) for place in self._nearest(span))
@@ -75,7 +76,10 @@ class Memories:
         span = replace(span, probability=max(span.probability, TWICE_FOUND))
         if len(choices) < 2:
             span, choices = self._reworded(span, choices, outdated[0])
-        return Change(span, choices, tuple(rereading.place for rereading in outdated))
+        places = tuple(rereading.place for rereading in outdated)
+        if span.status == "current" and any(choice.soundness >= WELL_WORDED for choice in choices):
+            self._superseded.update(places)
+        return Change(span, choices, places)
 
     def still_holds(self, place: int, quote: str, text: str) -> bool:
         """Whether the tagger is sure that these words leave a memory true, although a rule has taken them to end it."""
@@ -108,7 +112,7 @@ class Memories:
         same_category = np.array([memory.category is span.category for memory in self.known])
         closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
         places = np.argsort(-closeness, kind="stable").tolist()
-        ruled_out = self._other_people(span)
+        ruled_out = self._superseded | self._other_people(span)
         return [at for at in places if self.known[at].category is not Category.HISTORY and at not in ruled_out][:count]
 
     def _other_people(self, span: Span) -> set[int]:

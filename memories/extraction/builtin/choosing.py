@@ -9,6 +9,7 @@ from memories.extraction.builtin.slips import is_a_guess, misleads
 from memories.extraction.builtin.spans import Span, log_odds
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.writer import Wording
+from memories.language.cues import REFUSED
 from memories.language.support import ANSWER_REACH
 from memories.language.words import term_set
 
@@ -46,8 +47,11 @@ def choose_beside(memory: str, wordings: Sequence[Wording], span: Span, tagger: 
         is_guess = is_a_guess(wording, span, asked=memory, in_a_chat=True)
         return _weighed(_verdict(tagger, "clear", wording.fact), wording, is_guess=is_guess)
 
-    news = (wording for wording in wordings if term_set(wording.fact) - term_set(memory))
-    return _best(news, span, soundness)
+    def is_news(wording: Wording) -> bool:
+        keeps_a_refusal = all(map(REFUSED.search, (memory, wording.fact))) and not REFUSED.search(span.quote)
+        return bool(term_set(wording.fact) - term_set(memory)) and not keeps_a_refusal
+
+    return _best(filter(is_news, wordings), span, soundness)
 
 
 def _best(wordings: Iterable[Wording], span: Span, soundness: Callable[[Wording], float]) -> Choice:

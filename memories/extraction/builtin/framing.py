@@ -21,6 +21,7 @@ _IN_JEST = re.compile(
 _SIMILE = re.compile(r"\b(?:deaf|blind|mad|daft) as an? (?!baby|child|toddler|result)", re.I)
 _SCHOOL_GOES_ON = any_of(r"same (?:school|place), (?:the )?other (?:\w+ )?days, rest of the week")
 _FORMER = any_of("(?:old|previous|last|former) (?:school|nursery|college|setting|place)")
+_LEFT = re.compile(r"\b(?:dereg|took|taken|pulled|moved|excluded|withdr)\w*(?: \w+){0,2} (?:from|out of) $", re.I)
 _PROSPECT = any_of(
     r"""there(?:'?s| is) an?, appl(?:y|ied|ying), offer\w*, look(?:ed|ing) (?:at|a?round), visit\w*, want\w*, nearest,
     prefer\w*, consider\w*, suggest\w*, recommend\w*, hop(?:e|ing)"""
@@ -61,7 +62,7 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
     naming = lead_up[-20:] + span.quote
     is_a_prospect = _PROSPECT.search(lead_up + span.quote[:3]) and not _GOES_THERE.search(naming)
     is_within_the_school = _SCHOOL_GOES_ON.search(f"{_before(span)} {_sentence(span)}")
-    return bool(is_a_prospect or _FORMER.search(naming) or is_within_the_school)
+    return bool(is_a_prospect or _FORMER.search(naming) or _LEFT.search(lead_up) or is_within_the_school)
 
 
 def is_an_adults_going(fact: str) -> bool:

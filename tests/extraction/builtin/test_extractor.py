@@ -250,3 +250,19 @@ def test_an_unnamed_post_is_the_one_that_was_just_spoken_of(extractor):
     turns = assistant("I have Mrs Doyle as his speech therapist."), parent("She's retired. It's a Mr Penn now.")
     proposals = extractor.propose(Window(ALFIE, turns, known=known)).proposals
     assert {place for found in proposals for place in found.replaces} == {1}
+
+
+def test_later_news_does_not_bring_back_what_earlier_news_replaced(extractor):
+    known = (Known(uuid4(), Category.PROVISION, "Has two hours a week of mentoring", Status.CURRENT, "", NOW),)
+    said = parent("his mentoring has gone up to four hours and it's at the library now")
+    facts = [found.fact for found in extractor.propose(Window(ALFIE, (said,), known=known)).proposals]
+    assert any("four" in fact for fact in facts)
+    assert not any("two" in fact for fact in facts)
+
+
+def test_news_that_overturns_a_refusal_does_not_copy_it(extractor):
+    known = (Known(uuid4(), Category.EHCP, "LA refused to issue an EHCP", Status.CURRENT, "", NOW),)
+    said = parent("They caved at mediation. They've agreed to issue a plan")
+    proposals = extractor.propose(Window(ALFIE, (said,), known=known)).proposals
+    assert proposals
+    assert not any("refused" in found.fact for found in proposals)

@@ -163,6 +163,7 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Attends Bramble", "Fridays at [Bramble], the other days at school", "school"),
         ("Attends Netherby", "at his old school [Netherby] he had a tent", "school"),
         ("Attends Coldbrook", "they told us to apply to [Coldbrook]", "school"),
+        ("Attends Ashby", "we deregistered him from [Ashby]", "school"),
         ("Is autistic", "His gran insists [he is autistic]", "diagnosis"),
     ],
 )
