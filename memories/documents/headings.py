@@ -11,6 +11,7 @@ from memories.language import lexicon, privacy
 from memories.language.words import any_of, term_set
 
 LONGEST_HEADING = 14  # words
+TITLE_BLOCK = 10  # lines
 
 _SIGN_OFF = re.compile(r"(?:yours (?:sincerely|faithfully)|(?:with )?(?:kind|best|warm) (?:regards|wishes))[,.]?", re.I)
 _SIGNATURE = re.compile(rf"{people.NAME}(?:, | - )(?P<post>[A-Z][\w ()&/-]+)")
@@ -19,6 +20,7 @@ _SAYS_SOMETHING = any_of(
     r"^(?!what|how|who|why|things)(?:[\w']+ ){0,3}(?:is|was|has|can\w*|will|does|had|gets|finds|takes|attends|uses"
     r"|wears|\w+ed (?:at|on|in|to)|(?:loves|hates|likes|enjoys|dislikes|needs|struggles)(?= (?!and)))"
 )
+_TITLE_CASE = re.compile(r"[A-Z]\S*(?: [A-Z]\S*| and| of| for){2,}")
 _SCHOOL = re.compile(r"^Ysgol |\w (?:School|Academy|College|Nursery|Primary)$|^(?:Year|Y|P|S) ?\d\d?$")
 _NAMED_THINGS = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES})
 
@@ -59,7 +61,7 @@ class Place(NamedTuple):
 
 def placed(lines: list[Line]) -> Iterator[tuple[Place, Line | None]]:
     """Each line with its place. A heading gives its own place, and no line."""
-    lines = _signatures_joined(_without_contents(lines))
+    lines = _title_marked(_signatures_joined(_without_contents(lines)))
     place, under_heading = Place(), False
     for at, line in enumerate(lines):
         before = lines[at - 1] if at and not under_heading else None
@@ -126,6 +128,13 @@ def _is_short(line: Line) -> bool:
 
 def _is_body(line: Line) -> bool:
     return line.text.startswith(BULLET) or line.kind is not Kind.PARAGRAPH or line.text.endswith((".", ":", "!", '"'))
+
+
+def _title_marked(lines: list[Line]) -> list[Line]:
+    """A title is bold in Word. As text it has only its capitals, and its place shortly before the first sentence."""
+    if not any(line.text.endswith(".") for line in lines[1:TITLE_BLOCK]) or not _TITLE_CASE.fullmatch(lines[0].text):
+        return lines
+    return [lines[0]._replace(emphasised=True), *lines[1:]]
 
 
 def _without_contents(lines: list[Line]) -> list[Line]:

@@ -61,6 +61,16 @@ def test_columns_lined_up_with_spaces_are_cells_in_word_too():
     assert read(word.read(package(paragraph(run(line))))) == read(plain.read_text(line))
 
 
+def test_a_title_is_a_heading_without_its_bold_type():
+    title, *rest = "Sensory Profile Summary", "Spring term", "Second visit", AFTER
+    docx = package(paragraph(run(title, "<w:b/>")), *(paragraph(run(line)) for line in rest))
+    assert read(plain.read_text("\n".join([title, *rest]))) == read(word.read(docx))
+
+
+def test_the_first_item_of_a_bare_list_is_no_title():
+    assert read(plain.read_text("Blue Ear Defenders\nWeighted Blanket"))[0] == ("", "Blue Ear Defenders")
+
+
 def test_a_raised_number_is_no_part_of_the_one_before():
     mark = run("1", '<w:vertAlign w:val="superscript"/>')
     assert read(word.read(package(paragraph(run("Mia is 12"), mark, run("."))))) == [("", "Mia is 12.")]
