@@ -94,6 +94,8 @@ class Dictionary:
         near = process.extract(
             typed, self._by_opening.get(typed[0], []), scorer=OSA.distance, score_cutoff=2, limit=None
         )
+        if len(typed) < SHORT_WORD:  # it may be initials, and a stay in "picu" is no diagnosis of pica
+            near = [found for found in near if set(found[0]) == set(typed)]
         sound = _sound(typed)
         alike = [(place, other) for other, _, place in near if _sound(other) == sound or sorted(other) == sorted(typed)]
         one_slip = [(place, other) for other, slips, place in near if slips == 1 and len(typed) > SHORT_WORD]

@@ -31,7 +31,9 @@ def test_a_word_is_copied_in_the_form_asked_for(typed, form, case, copied):
     assert shipped().variant(typed, form, case) == copied
 
 
-@pytest.mark.parametrize("rare", ["clobazam", "zonisamide", "aniridia", "fortini", "goalball", "brompton", "casts"])
+@pytest.mark.parametrize(
+    "rare", ["clobazam", "zonisamide", "aniridia", "fortini", "goalball", "brompton", "casts", "picu"]
+)
 def test_a_rare_word_is_not_mended_into_a_common_one(rare):
     assert shipped().variant(rare, "respelt", "lower") == rare
 
