@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
 from functools import cached_property
 from itertools import chain
-from uuid import UUID
 
-from memories import classifying, reconciling
-from memories.extraction.types import Finding, Known, Person, Proposal, Rejection, Window
+from memories import classifying
+from memories.extraction.afterthoughts import ONE_SITTING, without_slips
+from memories.extraction.types import Finding, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
-from memories.language.corrections import correction_of, corrections_in
+from memories.language.corrections import corrections_in
 from memories.language.quoting import Passage, Quote, without_private_details
 from memories.language.standing import is_passing, standing_of
 from memories.language.support import Support, is_fragment, is_supposed, question_in, support_for
@@ -21,7 +20,6 @@ from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt,
 
 MAX_FACT_LENGTH = 200
 MAX_QUOTE_LENGTH = 1000
-ONE_SITTING = timedelta(hours=2)
 SURE = 0.6
 PLAUSIBLE = 0.4
 
@@ -64,7 +62,7 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
         except _RefusedError as refused:
             rejections.append(Rejection(refused.reason, source.turn_of(proposal), _raw_category(proposal)))
     findings = [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))]
-    return _without_slips(findings, window), rejections
+    return without_slips(findings, window), rejections
 
 
 def _raw_category(proposal: Proposal) -> CandidateCategory:
@@ -237,28 +235,3 @@ def _owner(proposal: Proposal, fact: str, quote: Quote, window: Window, *, earli
 
 def _indexes(values: object, count: int) -> list[int]:
     return sorted({i for i in values if type(i) is int and 0 <= i < count}) if isinstance(values, tuple | list) else []
-
-
-def _without_slips(findings: list[Finding], window: Window) -> list[Finding]:
-    """Drop what the parent corrected a moment later ("sorry, year 5!"): it was never true, so it is not history."""
-    if len(findings) < 2 or window.content_type is not ContentType.CONVERSATION:
-        return findings
-    correcting = {
-        i for i, turn in enumerate(window.turns) if turn.role == "user" and cues.CORRECTION.search(plain(turn.text))
-    }
-    kept: dict[UUID, Finding] = {}
-    for number, finding in enumerate(findings):
-        if finding.turn in correcting:
-            recent = [
-                Known(place, other.category, other.fact, other.status, other.key, other.said_at)
-                for place, other in kept.items()
-                if other.turn < finding.turn
-                and other.sibling_id == finding.sibling_id
-                and finding.said_at - other.said_at < ONE_SITTING
-            ]
-            said = plain(window.turns[finding.turn].text)
-            mistyped = (other.id for other in recent if correction_of(other.fact, said))
-            for slip in {*reconciling.compare(finding, recent).conflicts, *mistyped}:
-                del kept[slip]
-        kept[UUID(int=number)] = finding
-    return list(kept.values())

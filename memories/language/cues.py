@@ -12,6 +12,7 @@ UNDIAGNOSED = any_of(
 )
 SUSPECTED = any_of(
     rf"""suspect\w*, suspicion, possibl[ey], probabl[ey], quer(?:y|ied|ying), traits?, signs of, features of,
+    flags (?:for|of), (?:markers|indicators) (?:for|of), (?:looks|seems|appears|acts|sounds)(?= (?:\w+ ){{0,2}}\w+ic\b),
     tendencies, might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*,
     believes?(?! in), likely, assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced,
     working diagnosis, looking into, being (?:assessed|tested|investigated|screened|checked|looked at),
@@ -117,11 +118,13 @@ SWITCH = any_of(
     "instead, swapp(?:ed|ing), switched, changed, replaced, in place of, in lieu, moved (?:\\w+ )?(?:over|up|on)"
 )
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
+OWNS_A_SLIP = any_of(
+    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, pardon, put me right, muddled,
+    (?:was|it|that|am|i'?m) wrong, mixed (?:\w+ )?up, autocorrect, should (?:say|be|have said), no wait, hang on,
+    tell a lie, just (?:checked|looked)"""
+)
 CORRECTION = re.compile(
-    r"\b(?:sorry|oops|whoops|typo|i meant?|correction|my mistake|my bad|actually|(?:scrap|scratch|ignore) that|pardon"
-    r"|(?:was|it|that|am|i'?m) wrong|mixed (?:\w+ )?up|muddled|autocorrect|should (?:say|be|have said)|no wait|hang on"
-    r"|tell a lie|just checked|not \w+[.!]*$)|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)",
-    re.I,
+    rf"{OWNS_A_SLIP.pattern}|\b(?:sorry|oops|whoops|actually|not \w+[.!]*$)|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)", re.I
 )
 ON_PAPER = re.compile(
     r"\b(?:ehcp?|plan|idp|csp|statement)\b.{0,25}?\b(?:says?|states?|specif|gives?|provides?|names?|includes?|lists?"

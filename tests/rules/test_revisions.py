@@ -114,6 +114,16 @@ def test_a_mistyped_diagnosis_is_dropped_if_just_said_and_questioned_if_stored()
     assert (found.doubt, compare(found, shown.known).conflicts) == (Doubt.UNSURE, (shown.known[0].id,))
 
 
+@pytest.mark.parametrize(
+    ("afterthought", "doubt"),
+    [("Hang on, I had the wrong box. It is clobazam", Doubt.UNSURE), ("Hang on, she has clobazam as well", None)],
+)
+def test_a_medicine_is_questioned_if_the_parent_owns_to_a_slip_and_names_another(afterthought, doubt):
+    said = [proposal(f"provision: Takes {it}", it, turn=turn) for turn, it in ((0, "baclofen"), (2, "clobazam"))]
+    findings, _ = screen(said, window("She takes baclofen", "A: Since when?", afterthought))
+    assert [found.doubt for found in findings] == [doubt, None]
+
+
 def test_nothing_is_added_when_the_tagger_has_seen_the_change():
     shown = window("Mr Bell has retired. The SENCO is Ms Rao.", known=["professional: SENCO is Mr Bell"])
     assert revisions(shown, [proposal("professional: SENCO is Ms Rao", "SENCO is Ms Rao", turn=0)]) == []
