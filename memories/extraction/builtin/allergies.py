@@ -27,10 +27,18 @@ _ALLERGY = re.compile(
     rf"|allerg(?:y|ies) to (?P<things>{_ITEMS})))",
     re.I,
 )
+_WHAT_TO = re.compile(r"\bwhat (?:is|are) (?P<who>\w+) allergic to\b", re.I)
+_ANSWER = re.compile(rf"(?!nothing|none|dunno|unsure|lots|loads)(?P<to>{_ITEMS})(?=[.!\n]|$)", re.I)
 
 
-def allergies(text: str, person: Person, tagged: list[Span]) -> Iterator[tuple[Span, list[Choice]]]:
+def allergies(text: str, person: Person, tagged: list[Span], asked: str = "") -> Iterator[tuple[Span, list[Choice]]]:
     """Each statement of this person's allergies, with a fact for each allergen."""
+    question, answer = _WHAT_TO.search(asked), _ANSWER.match(text)
+    if question and answer and question["who"].casefold() in (first_name(person).casefold(), person.pronouns):
+        # The words may be no answer at all ("good question"), so the parent is asked unless the tagger marked them.
+        is_seen = any(span.start < answer.end() and span.category is Category.DIAGNOSIS for span in tagged)
+        span = Span(text, *answer.span(), Category.DIAGNOSIS, "current", SURE if is_seen else UNSURE)
+        yield span, [Choice(f"Is allergic to {item.lower()}", 1.0) for item in re.split(_AND, answer["to"], flags=re.I)]
     for found in _ALLERGY.finditer(text) if re.search("allerg", text, re.I) else ():
         is_named = found["who"].casefold() == first_name(person).casefold()
         if is_named or found["who"].lower() == person.pronouns:

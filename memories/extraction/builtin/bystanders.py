@@ -31,13 +31,21 @@ _STRANGER_HAS = re.compile(
     re.I,
 )
 _PARENT_WAS_ILL = re.compile(r"\bI(?: was|['’]ve been| have been) (?=in (?:hospital|intensive|ICU)|ill|admitted)", re.I)
+_ADULT_TOO = re.compile(
+    r"\b(?:(?:m[uao]m|mother|wife|nan|gran)\b[^.!?]*\bshe['’]?s? (?:\w+ ){1,4}herself"
+    r"|(?:dad|father|husband|grandad)\b[^.!?]*\bhe['’]?s? (?:\w+ ){1,4}himself)\b.{0,9}$",
+    re.I,
+)
+_HELP = (Category.PROFESSIONAL, Category.PROVISION)
+_OWNED = re.compile(r"\b(?P<name>[^\W\d]{3,}?)['’]?s (?=(?P<thing>[\w:]+))")
+_A_PEER = "lad|boy|girl|kid|child|friend|mate|classmate|cousin"
 _OWN_PRONOUNS = {"he": "he|him|his", "she": "she|her"}
 _OTHER_PRONOUNS = {"he": ("she", "her"), "she": ("he", "his")}
 _A_CHILD_HAS = term_set("school EHCP").union(lexicon.ROLES, lexicon.THERAPIES)
 _NAME = r"(?P<name>[A-Z][a-z]+)"
 _SOMEONE_AT_HOME = r"(?i:the|their|his|her|my|our) (?:baby|toddler|dog|cat|husband|wife|partner|friend|cousin|nan|gran)"
 _BEFORE_A_SUBJECT = one_of("me, says, said, that, because, cos, friend, mate, classmate, cousin")
-_FIRST_CLAUSE = r"(?:['’]s (?=at|in|on|got)| is | has | goes )[\w' ]+ and "
+_FIRST_CLAUSE = r"(?:['’]s (?=at|in|on|got|an? |only|fine|just)| is | has | goes | was )[\w', ]+ (?:and|but) "
 _SUBJECTS_BEFORE = (
     re.compile(rf"\b(?:{_SOMEONE_AT_HOME}|{_BEFORE_A_SUBJECT} {_NAME})(?P<since> )$"),
     re.compile(rf"(?:^|(?<=[.!?] ))(?:{_SOMEONE_AT_HOME}|{_NAME})(?P<since>{_FIRST_CLAUSE})$"),
@@ -50,7 +58,7 @@ def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ())
     """Whether the span goes on from "her grandson", "I teach" or another's name, with no word of the child since."""
     if _has_another_subject(span, child) or _is_a_strangers(span, child) or _is_a_relatives(span, child):
         return True
-    if _is_the_parents_illness(span, child) or _has_the_other_pronoun(span, child):
+    if _is_an_adults_illness(span, child) or _has_the_other_pronoun(span, child) or _is_anothers_helper(span, child):
         return True
     for other in others:
         as_subject = re.compile(
@@ -71,8 +79,22 @@ def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ())
     return any(not re.search(ours, span.text[found.end("who") : span.end], re.I) for found in mentions)
 
 
-def _is_the_parents_illness(span: Span, child: Person) -> bool:
-    """As in "I was [in hospital] with [pneumonia]"."""
+def _is_anothers_helper(span: Span, child: Person) -> bool:
+    """As in "[Leo's TA, Mrs Roe]", or "leos TA" where Leo has been named."""
+    earlier = span.text[max(0, span.start - 200) : span.start]
+    return span.category in _HELP and any(
+        owned.start() <= span.start <= owned.end()
+        and term_set(owned["thing"]) & _A_CHILD_HAS
+        and re.search(rf"\b(?:{_A_PEER})\b[^.!?]{{0,30}}\b{owned['name']}\b", earlier, re.I)
+        and not _may_be_the_childs(owned["name"].lower(), child)
+        for owned in _OWNED.finditer(span.text, max(0, span.start - 20), span.end)
+    )
+
+
+def _is_an_adults_illness(span: Span, child: Person) -> bool:
+    """As in "I was [in hospital] with [pneumonia]", or "his dad thinks [he has ADHD] himself"."""
+    if span.category is Category.DIAGNOSIS and _ADULT_TOO.search(span.text, max(0, span.start - 60), span.end + 9):
+        return True
     mentions = _PARENT_WAS_ILL.finditer(span.text, max(0, span.start - 60), span.start + 30)
     breaks = rf"[.!?;,\n]|{_ours(child, 'and|but|so|when|because|him|her|s?hes?|they')}"
     return any(
@@ -90,8 +112,9 @@ def _has_the_other_pronoun(span: Span, child: Person) -> bool:
     subject, possessive = _OTHER_PRONOUNS[child.pronouns]
     if span.category is Category.DIAGNOSIS:
         return bool(re.match(rf"{subject}(?:['’]?s| is| has) (?!\w+(?:ed|ing)\b(?<!being)|said)", span.quote, re.I))
-    owned = re.match(rf"{possessive} (\w+)", span.quote, re.I)
-    return bool(owned and term_set(owned[1]) & _A_CHILD_HAS)
+    having = re.compile(rf"\b(?:{possessive}|{subject} (?:has|sees) an?) (\w+)", re.I)
+    mentions = having.finditer(span.text, max(0, span.start - len("she sees an ")), span.end)
+    return any(found.start() <= span.start < found.end() and term_set(found[1]) & _A_CHILD_HAS for found in mentions)
 
 
 def _is_a_strangers(span: Span, child: Person) -> bool:
@@ -143,8 +166,11 @@ def _has_another_subject(span: Span, child: Person) -> bool:
     if not found or re.search(_ours(child, "both|s?he|him|her"), found["since"] + span.quote[:12], re.I):
         return False
     name = (found["name"] or "").lower()
-    may_be_the_childs = name[:3] == first_name(child).lower()[:3]  # "Alf", "Alfred"
-    return not (name and (may_be_the_childs or shipped().is_everyday(name)))
+    return not (name and (_may_be_the_childs(name, child) or shipped().is_everyday(name)))
+
+
+def _may_be_the_childs(name: str, child: Person) -> bool:
+    return name[:3] == first_name(child).lower()[:3]  # "Alf", "Alfred"
 
 
 def _ours(child: Person, words: str) -> str:

@@ -30,6 +30,7 @@ SHORTHAND = {
     "evry": "every", "xtra": "extra", "wkly": "weekly", "tmrw": "tomorrow", "probs": "problems", "cams": "camhs",
     "whats": "what", "whos": "who", "downs": "down's", "tourettes": "tourette's", "aspergers": "asperger's",
 }  # fmt: skip
+COMMON = 2000  # words. Part of a name may be mended into one of these ("Primary"), but into no other.
 SHORT_WORD = 5  # letters. Up to this length one slip makes too many other words, so the sound must match too.
 
 _NUMBER = re.compile(r"(?:y|yr|year|x)?(\d+(?:[.:]\d+)?)[a-z]*", re.I)  # not P7, which is no Year 7
@@ -58,6 +59,13 @@ class Dictionary:
     def is_everyday(self, word: str) -> bool:
         """Whether this is a word, or initials, and not only a name."""
         return not self._usual.get(word.lower(), "Name").istitle()
+
+    def is_common(self, word: str) -> bool:
+        return self._rank.get(word.lower(), COMMON) < COMMON or word.lower() in _HEALTH_WORDS
+
+    def is_strange(self, word: str) -> bool:
+        """Whether this is neither an everyday word nor a slip for one."""
+        return not self.is_everyday(self._respelt(word).removesuffix("'s"))
 
     def shape(self, word: str) -> int:
         capitals = [word.islower(), word.istitle(), word.isupper(), word.isalpha(), True].index(True)

@@ -112,7 +112,7 @@ class BuiltinExtractor:
             return not (passage.is_chat and is_no_claim(span)) and not is_of_someone_else(span, person, others)
 
         spans = [span for span in find_spans(tagged.text) if span.probability >= WORTH_WORDING]
-        plain = dict(allergies(text, person, spans))
+        plain = dict(allergies(text, person, spans, passage.asked))
         worded = {span: choices for span, choices in plain.items() if is_claimed(span)}
         for span in with_backstops(spans, text, person, turn.said_at):
             if is_claimed(span) and not any(map(span.overlaps, plain)):

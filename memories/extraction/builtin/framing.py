@@ -3,6 +3,7 @@
 import re
 
 from memories.extraction.builtin.spans import Span
+from memories.language.cues import AWAITED
 from memories.language.words import any_of, plain
 from memories.vocabulary import Category
 
@@ -19,7 +20,7 @@ _IN_JEST = re.compile(
     r"\b(?:oh yeah|yeah right)\b.*🙄|\ballergic to (?:home|hard |house)?(?:work|chores|tidying)", re.I
 )
 _SIMILE = re.compile(r"\b(?:deaf|blind|mad|daft) as an? (?!baby|child|toddler|result)", re.I)
-_SCHOOL_GOES_ON = any_of(r"same (?:school|place), (?:the )?other (?:\w+ )?days, rest of the week")
+_SCHOOL_GOES_ON = any_of(r"(?:same|usual) (?:school|place), (?:the )?other (?:\w+ )?days, rest of the week")
 _FORMER = any_of("(?:old|previous|last|former) (?:school|nursery|college|setting|place)")
 _LEFT = re.compile(r"\b(?:dereg|took|taken|pulled|moved|excluded|withdr)\w*(?: \w+){0,2} (?:from|out of) $", re.I)
 _PROSPECT = any_of(
@@ -31,7 +32,7 @@ _GOING = re.compile(r"(?:Has |Is |Was )?(?:passed away|died|dead|retir(?:ed|ing)
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
     rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,
-    don'?t need (?:a|any) (?:bit of paper|doctor|diagnosis|label)"""
+    decided (?:that )?(?:s?he|they)\w*, don'?t need (?:a|any) (?:bit of paper|doctor|diagnosis|label)"""
 )
 
 
@@ -51,7 +52,8 @@ def is_no_claim(span: Span) -> bool:
 
 def is_hearsay(span: Span) -> bool:
     """Whether a diagnosis has no better source than a relative, a quiz or the parent's own certainty."""
-    return span.category is Category.DIAGNOSIS and bool(_SELF_DIAGNOSED.search(_sentence(span)))
+    is_a_condition = span.category is Category.DIAGNOSIS and not AWAITED.search(span.quote)
+    return is_a_condition and bool(_SELF_DIAGNOSED.search(_sentence(span)))
 
 
 def may_not_be_the_school(span: Span, fact: str) -> bool:

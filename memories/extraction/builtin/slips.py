@@ -23,6 +23,13 @@ _POINTLESS = re.compile(
 _BROKEN_OFF = re.compile(r" (?:and|or|but|the|an?|if|when|because|their)$")
 _NOT_SEEN = any_of("no (?:evidence|signs?|indication) of")
 _WHICH_ONE = any_of("private, independent, supervising, supply, deputy")
+_EXCEPT = any_of("except, apart from, other than")
+_IN_THEORY = any_of("would, might, could")
+_HELPS = any_of("helps?, works?, calms?, calmed")
+_NO_LONGER_HAS = re.compile(r"No longer (?:has|sees|gets) (?:an? |the |his |her )?(?P<what>.+)")
+_POSTS = {*lexicon.ROLES, *lexicon.THERAPIES}
+_HANDED_ON = any_of("changed, changing, swapped, switched, new, old, previous, another")
+_OTHER_PLANS = term_set("IDP CSP statement")
 _TAKES = re.compile(r"(?:Takes|No longer takes) (?:an? |the )?(?P<thing>\w+)$")
 _NO_MEDICINE = term_set("Makaton PECS").union(lexicon.THERAPIES, lexicon.CONDITIONS, lexicon.OTHER_TERMS) - {
     "medication"
@@ -40,18 +47,37 @@ def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> 
 
 
 def misleads(fact: str, span: Span) -> bool:
-    """Whether it lacks its point or its "not", keeps a medicine that was given up, or drops a therapist's "private"."""
+    """Whether it lacks its point or its "not", keeps a medicine that was given up, or says more than was said."""
     if _BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)):
         return True
-    if _NOT_SEEN.search(span.quote) and not _NOT_SEEN.search(fact):
-        return True  # "no sign of epilepsy" is less than "does not have epilepsy"
-    if span.category is Category.PROFESSIONAL and _WHICH_ONE.search(span.quote) and not _WHICH_ONE.search(fact):
+    if _drops_a_limit(fact, span) or _takes_no_medicine(fact, span) or _ends_what_goes_on(fact, span):
         return True
-    if _takes_no_medicine(fact, span):
+    if _names_another_plan(fact, span):
         return True
     given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
     keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
     return keeps_given_up or _drops_a_not(fact, span)
+
+
+def _drops_a_limit(fact: str, span: Span) -> bool:
+    """ "No sign of epilepsy" is less than "does not have epilepsy", and "would help" is less than "helps"."""
+    limits = [_NOT_SEEN]
+    limits += [_WHICH_ONE] * (span.category is Category.PROFESSIONAL)
+    limits += [_EXCEPT] * (span.status == "ended")
+    limits += [_IN_THEORY] * bool(_HELPS.search(fact))
+    return any(limit.search(span.quote) and not limit.search(fact) for limit in limits)
+
+
+def _ends_what_goes_on(fact: str, span: Span) -> bool:
+    """As "No longer has a physio" would from "we have changed physio"."""
+    gone = _NO_LONGER_HAS.fullmatch(fact)
+    return bool(gone and term_set(gone["what"]) <= _POSTS and _HANDED_ON.search(span.quote))
+
+
+def _names_another_plan(fact: str, span: Span) -> bool:
+    """The writer reaches for "EHCP", although Wales, Scotland and Northern Ireland have other plans."""
+    said = term_set(span.text[max(0, span.start - NEARBY) : span.end])
+    return "ehcp" in term_set(fact) - said and not said.isdisjoint(_OTHER_PLANS)
 
 
 def _takes_no_medicine(fact: str, span: Span) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from memories.extraction.builtin.dictionary import VARIANTS, shipped
 from memories.extraction.builtin.labels import ADDED_WORDS, COPIED, END, NOTES, manner
+from memories.extraction.builtin.names import with_whole_name
 from memories.extraction.builtin.source import Source
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.tagger import WEIGHTS, Floats, Tagged, session
@@ -70,7 +71,11 @@ class Writer:
             state = state[:, [draft.parent for draft in drafts]]
         finished.sort(key=lambda draft: -draft.score)
         return [
-            Wording(_joined(draft.words), math.exp(draft.score), any(map(source.is_far_fetched, draft.copied[1:])))
+            Wording(
+                with_whole_name(_joined(draft.words), span),
+                math.exp(draft.score),
+                any(map(source.is_far_fetched, draft.copied[1:])),
+            )
             for draft in finished[:BEAM]
         ]
 
@@ -93,17 +98,23 @@ class Writer:
             if place < 0:
                 longer = _Draft((*draft.words, ADDED_WORDS[choice]), score, choice, draft.copied, row)
             else:
-                word = self._dictionary.variant(source.words[place], *VARIANTS[variants[row, place]])
-                if not draft.words:
-                    word = self._agreeing(word, after=source.words[place - 1] if place else "")
-                elif draft.words[-1] in _TITLES and word.islower():
-                    word = self._dictionary.cased(word, "title")
+                word = self._copy(source, place, *VARIANTS[variants[row, place]], follows=draft.words)
                 longer = _Draft((*draft.words, word), score, COPIED, (*draft.copied, place), row)
             key = tuple(map(str.lower, longer.words))
             same = grown.setdefault(key, longer)
             if same is not longer:
                 grown[key] = replace(same, score=float(np.logaddexp(same.score, score)))
         return list(grown.values())[:BEAM], state
+
+    def _copy(self, source: Source, place: int, form: str, case: str, *, follows: tuple[str, ...]) -> str:
+        typed = source.words[place]
+        word = self._dictionary.variant(typed, form, case)
+        if not follows:
+            return self._agreeing(word, after=source.words[place - 1] if place else "")
+        if follows[-1] in _TITLES and word.islower():
+            return self._dictionary.cased(word, "title")
+        is_an_altered_name = case == "title" and not self._dictionary.is_common(word) and not typed.endswith("'s")
+        return self._dictionary.cased(typed, case) if is_an_altered_name else word
 
     def _agreeing(self, opening: str, *, after: str) -> str:
         """A line opens in the singular, even from "they faint" or "she does guess"."""

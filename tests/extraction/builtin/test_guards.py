@@ -12,6 +12,7 @@ from memories.extraction.builtin.bystanders import is_of_someone_else
 from memories.extraction.builtin.choosing import Choice
 from memories.extraction.builtin.confidence import confidence_in
 from memories.extraction.builtin.framing import is_no_claim
+from memories.extraction.builtin.names import with_whole_name
 from memories.extraction.builtin.spans import Span
 from memories.extraction.types import Person
 from memories.extraction.validation import PLAUSIBLE, SURE
@@ -53,6 +54,7 @@ def test_leaving_the_roll_is_filed_with_the_school_that_it_ends():
         ("I teach [Year 2]", True),
         ("Her mum tells me Tilly [has hearing aids]", True),
         ("The baby has reflux and [screams all evening]", True),
+        ("The toddler's fine, thank heavens, but [has croup]", True),
         ("Sami's at Parkside and [sees Dr Roy]", True),
         ("another mum at the gate got [a taxi] and [an escort]", True),
         ("and baby [has got croup]", True),
@@ -78,6 +80,22 @@ def test_what_follows_on_from_someone_else_is_theirs(marked, is_anothers):
 )
 def test_a_boy_does_not_have_the_condition_that_a_she_has_but_may_have_one_that_she_diagnosed(marked, is_anothers):
     assert is_of_someone_else(span(marked, "diagnosis"), CHILD) is is_anothers
+
+
+@pytest.mark.parametrize(
+    ("marked", "category", "is_anothers"),
+    [
+        ("his dad now wonders if [he is dyslexic] himself", "diagnosis", True),
+        ("his dad agrees that [he is dyslexic]", "diagnosis", False),
+        ("he sits by a boy called Leo and likes [leos TA, Mrs Roe]", "professional", True),
+        ("my boy Alfie likes [Alfie's TA, Mrs Roe]", "professional", False),
+        ("[the school's SENCO is Mrs Roe]", "professional", False),
+        ("His aunt is ill. She sees [a neurologist, Dr Roy]", "professional", True),
+        ("He sees [a neurologist, Dr Roy]", "professional", False),
+    ],
+)
+def test_an_adult_or_a_classmate_keeps_their_own_conditions_and_helpers(marked, category, is_anothers):
+    assert is_of_someone_else(span(marked, category), CHILD) is is_anothers
 
 
 def test_a_pronoun_straight_after_a_brother_became_the_topic_is_the_brother():
@@ -129,6 +147,33 @@ def test_each_allergen_is_a_fact_of_its_own(said, facts):
     assert found == [f"Is allergic to {thing}" for thing in facts]
 
 
+@pytest.mark.parametrize(
+    ("asked", "said", "facts"),
+    [
+        ("What is he allergic to?", "KIWI AND LATEX. sorry, in a rush", ["kiwi", "latex"]),
+        ("What is he allergic to?", "nothing", []),
+        ("What is he allergic to?", "not sure", []),
+        ("What is Maya allergic to?", "cats", []),
+    ],
+)
+def test_an_allergen_may_be_the_answer_to_a_question(asked, said, facts):
+    found = [choice.fact for _, worded in allergies(said, CHILD, [], asked) for choice in worded]
+    assert found == [f"Is allergic to {thing}" for thing in facts]
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("he goes to Fuller's Mead Juniors", "Fuller's Mead Juniors"),
+        ("hes at thrupwick mead juniors", "Thrupwick Mead Juniors"),
+        ("Attends Mead Juniors", "Mead Juniors"),
+        ("he atends mead juniors", "Mead Juniors"),
+    ],
+)
+def test_a_school_keeps_the_start_of_its_name(said, name):
+    assert with_whole_name("Attends Mead Juniors", span(said, "school")) == f"Attends {name}"
+
+
 @pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Passed away in March"])
 def test_an_adults_going_is_not_said_of_the_child(fact):
     assert confidence_in(Choice(fact, 1.0), span(fact, "history")) < PLAUSIBLE
@@ -165,6 +210,7 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Attends Coldbrook", "they told us to apply to [Coldbrook]", "school"),
         ("Attends Ashby", "we deregistered him from [Ashby]", "school"),
         ("Is autistic", "His gran insists [he is autistic]", "diagnosis"),
+        ("Has ADHD", "he has decided [he has ADHD]", "diagnosis"),
     ],
 )
 def test_a_doubtful_school_or_a_relatives_diagnosis_is_put_to_the_parent(fact, marked, category):

@@ -54,3 +54,19 @@ def test_what_is_only_promised_may_not_be_worded_as_settled(fact, is_guess):
 )
 def test_only_a_medicine_is_taken(said, fact, is_misleading):
     assert misleads(fact, span(said, "provision")) is is_misleading
+
+
+@pytest.mark.parametrize(
+    ("said", "status", "fact", "is_misleading"),
+    [
+        ("no more pads except in bed", "ended", "No longer wears pads", True),
+        ("no more pads except in bed", "ended", "No longer wears pads except in bed", False),
+        ("a timer would sort it", "current", "A timer helps", True),
+        ("we have changed dietitian", "ended", "No longer has a dietitian", True),
+        ("the dietitian discharged him", "ended", "No longer sees the dietitian", False),
+        ("his IDP [gives him a scribe]", "current", "EHCP gives a scribe", True),
+        ("his IDP [gives him a scribe]", "current", "IDP gives a scribe", False),
+    ],
+)
+def test_a_wording_may_not_say_more_than_was_said(said, status, fact, is_misleading):
+    assert misleads(fact, replace(span(said, "provision"), status=status)) is is_misleading
