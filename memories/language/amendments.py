@@ -56,7 +56,7 @@ _YEAR_NOW = re.compile(
 )
 _AMOUNT_NOW = re.compile(
     r"\b(?:it(?:'?s| is) now|(?:it(?:'?s| has| was)(?: been| gone)? (?:up|down|cut|increased|reduced)"
-    r"|(?:upped|cut|increased|reduced|dropped|doubled) it) to"
+    r"|(?:upped|cut|increased|reduced|dropped|doubled) it|put it (?:up|down)) to"
     r"|(?:upped|increased|reduced|doubled|halved|lowered|raised)\b[^.?]{1,50}?\b(?:on|now|it'?s)) ",
     re.I,
 )

@@ -128,4 +128,6 @@ def read(fact: str, category: Category, *, pending: bool = False, ended: bool = 
 def _is_negated(claim: str) -> bool:
     """Terms are looked at, not words, as "cannot stand" is a dislike. "Is funny and never gives up" affirms."""
     first = claim.partition(" and ")[0]
-    return bool(term_set(first) & {"not", "no", "never"} or re.search(r"\b[Rr]efus(?:es|ing)\b", first))
+    return bool(
+        term_set(first) & {"not", "no", "never"} or re.search(r"\b(?:[Rr]efus(?:es|ing)|(?:[Mm]ust|to) avoid)\b", first)
+    )

@@ -146,6 +146,7 @@ CHANGES = pairs("""
 """)
 
 BOTH_HOLD = pairs("""
+    provision: Must avoid swimming | provision: Is not allowed swimming
     diagnosis: Is autistic | diagnosis: Has ADHD
     diagnosis: Has dyspraxia | diagnosis: Has verbal dyspraxia
     diagnosis: Has dyslexia | diagnosis: ADHD was ruled out

@@ -9,6 +9,7 @@ import numpy as np
 from memories import meaning
 from memories.extraction.builtin.choosing import Choice, choose_beside
 from memories.extraction.builtin.confidence import WELL_WORDED
+from memories.extraction.builtin.framing import keeps_the_school
 from memories.extraction.builtin.labels import still_true
 from memories.extraction.builtin.spans import Span, chance
 from memories.extraction.builtin.subjects import first_name
@@ -30,7 +31,7 @@ SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
 
 _TITLES = term_set("Mr Mrs Miss Dr sees school") | STANDING
-_UNITS = term_set("mg ml hours minutes day week weekly month school")
+_UNITS = term_set("mg ml hours minutes day week weekly month school part")
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Memories:
         same_category = np.array([memory.category is span.category for memory in self.known])
         closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
         places = np.argsort(-closeness, kind="stable").tolist()
-        ruled_out = self._superseded | self._other_people(span)
+        ruled_out = self._superseded | self._other_people(span) | self._kept_school(span)
         return [at for at in places if self.known[at].category is not Category.HISTORY and at not in ruled_out][:count]
 
     def _other_people(self, span: Span) -> set[int]:
@@ -121,6 +122,10 @@ class Memories:
         people = {place for place, memory in enumerate(self.known) if memory.category is Category.PROFESSIONAL}
         spoken_of = {place for place in people if term_set(self.known[place].fact) & said}
         return people - spoken_of if spoken_of else set()
+
+    def _kept_school(self, span: Span) -> set[int]:
+        schools = {place for place, memory in enumerate(self.known) if memory.fact.startswith("Attends ")}
+        return schools if schools and keeps_the_school(span) else set()
 
     def _reread(self, span: Span, place: int) -> _Rereading:
         start = span.text.rfind(" ", 0, max(0, span.start - REACH)) + 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from memories.extraction.builtin.labels import true_to
-from memories.extraction.builtin.slips import is_a_guess, misleads
+from memories.extraction.builtin.slips import is_a_guess, misleads, swaps_the_role
 from memories.extraction.builtin.spans import Span, log_odds
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.writer import Wording
@@ -37,7 +37,7 @@ def choose(wordings: Sequence[Wording], span: Span, tagger: Tagger, *, asked: st
             return max(wording.chance, GOOD_ENOUGH)
         return _weighed(_verdict(tagger, "sound", wording.fact, true_to(said)), wording, is_guess=is_guess)
 
-    return _best(wordings, span, soundness)
+    return _best((one for one in wordings if not swaps_the_role(one.fact, span, asked=asked)), span, soundness)
 
 
 def choose_beside(memory: str, wordings: Sequence[Wording], span: Span, tagger: Tagger) -> Choice:

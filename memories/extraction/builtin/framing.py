@@ -63,8 +63,12 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
     lead_up = _lead_up(span)
     naming = lead_up[-20:] + span.quote
     is_a_prospect = _PROSPECT.search(lead_up + span.quote[:3]) and not _GOES_THERE.search(naming)
-    is_within_the_school = _SCHOOL_GOES_ON.search(f"{_before(span)} {_sentence(span)}")
-    return bool(is_a_prospect or _FORMER.search(naming) or _LEFT.search(lead_up) or is_within_the_school)
+    return bool(is_a_prospect or _FORMER.search(naming) or _LEFT.search(lead_up) or keeps_the_school(span))
+
+
+def keeps_the_school(span: Span) -> bool:
+    """Whether the parent says nearby that the child still goes where they went."""
+    return bool(_SCHOOL_GOES_ON.search(span.text, max(0, span.start - LOOK_BACK), span.end + LOOK_BACK // 2))
 
 
 def is_an_adults_going(fact: str) -> bool:

@@ -28,6 +28,7 @@ _IN_THEORY = any_of("would, might, could")
 _HELPS = any_of("helps?, works?, calms?, calmed")
 _NO_LONGER_HAS = re.compile(r"No longer (?:has|sees|gets) (?:an? |the |his |her )?(?P<what>.+)")
 _POSTS = {*lexicon.ROLES, *lexicon.THERAPIES}
+_TEACHING = term_set("teacher teaches taught class") | {"class_teacher"}
 _HANDED_ON = any_of("changed, changing, swapped, switched, new, old, previous, another")
 _OTHER_PLANS = term_set("IDP CSP statement")
 _TAKES = re.compile(r"(?:Takes|No longer takes) (?:an? |the )?(?P<thing>\w+)$")
@@ -46,13 +47,19 @@ def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> 
     return wording.is_far_fetched or is_implied or (in_a_chat and _sounds_settled(wording.fact, span))
 
 
+def swaps_the_role(fact: str, span: Span, *, asked: str) -> bool:
+    """Whether it makes a teacher, unbidden, of someone who may hold the other post that was just spoken of."""
+    said = term_set(f"{asked} {span.text[max(0, span.start - NEARBY) : span.end + NEARBY]}")
+    return fact.startswith("Teacher is ") and said.isdisjoint(_TEACHING) and not said.isdisjoint(_POSTS)
+
+
 def misleads(fact: str, span: Span) -> bool:
     """Whether it lacks its point or its "not", keeps a medicine that was given up, or says more than was said."""
     if _BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)):
         return True
     if _drops_a_limit(fact, span) or _takes_no_medicine(fact, span) or _ends_what_goes_on(fact, span):
         return True
-    if _names_another_plan(fact, span):
+    if _names_another_plan(fact, span) or _loses_the_condition(fact, span):
         return True
     given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
     keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
@@ -78,6 +85,12 @@ def _names_another_plan(fact: str, span: Span) -> bool:
     """The writer reaches for "EHCP", although Wales, Scotland and Northern Ireland have other plans."""
     said = term_set(span.text[max(0, span.start - NEARBY) : span.end])
     return "ehcp" in term_set(fact) - said and not said.isdisjoint(_OTHER_PLANS)
+
+
+def _loses_the_condition(fact: str, span: Span) -> bool:
+    """As "Has nervosa" would from "she has anorexia nervosa"."""
+    said = term_set(span.quote).intersection(lexicon.CONDITIONS)
+    return span.category is Category.DIAGNOSIS and bool(said) and said.isdisjoint(term_set(fact))
 
 
 def _takes_no_medicine(fact: str, span: Span) -> bool:

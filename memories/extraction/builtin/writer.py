@@ -1,12 +1,12 @@
 """Words a span as a line that stands alone, by copying the parent's words and adding only grammar."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from memories.extraction.builtin.dictionary import VARIANTS, shipped
+from memories.extraction.builtin.joining import joined
 from memories.extraction.builtin.labels import ADDED_WORDS, COPIED, END, NOTES, manner
 from memories.extraction.builtin.names import with_whole_name
 from memories.extraction.builtin.source import Source
@@ -18,8 +18,6 @@ HOPELESS = 4.0  # how far a draft's log chance may fall behind the best
 LONGEST = 36  # words
 NEVER_COPIED = frozenset({"i", "i'm", "im", "i've", "ive", "me", "my", "we", "we've", "weve", "our", "us", "?", "!"})
 
-_A_BEFORE_A_VOWEL = re.compile(r"(^A|(?<= )a)(?= (?!one|once|eu|ewe|and\b|in\b|or\b)[aeioAEIO])")
-_AN_BEFORE_A_CONSONANT = re.compile(r"(^A|(?<= )a)n(?= (?!hour|hon|heir)[b-df-hj-np-tv-z][aeiouylrh])")
 _TITLES = ("Mr", "Mrs", "Ms", "Mx", "Dr", "St")
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 
@@ -72,7 +70,7 @@ class Writer:
         finished.sort(key=lambda draft: -draft.score)
         return [
             Wording(
-                with_whole_name(_joined(draft.words), span),
+                with_whole_name(joined(draft.words), span),
                 math.exp(draft.score),
                 any(map(source.is_far_fetched, draft.copied[1:])),
             )
@@ -124,10 +122,3 @@ class Writer:
             return opening
         is_plain = self._dictionary.formed(opening, "plain").lower() == opening.lower()
         return self._dictionary.formed(opening, "s") if is_plain else opening
-
-
-def _joined(words: tuple[str, ...]) -> str:
-    text = re.sub(r" (?=[,.:;)/%-]|'s\b|' |'$)|(?<=[(/-]) ", "", " ".join(words).strip())
-    text = re.sub(r'" ([^"]*) "', r'"\1"', text)
-    text = _A_BEFORE_A_VOWEL.sub(r"\1n", _AN_BEFORE_A_CONSONANT.sub(r"\1", text))
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]  # "iPad" stays as it is

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from memories.extraction.builtin.slips import is_a_guess, misleads
+from memories.extraction.builtin.slips import is_a_guess, misleads, swaps_the_role
 from memories.extraction.builtin.writer import Wording
 from tests.extraction.builtin.test_guards import span
 
@@ -70,3 +70,16 @@ def test_only_a_medicine_is_taken(said, fact, is_misleading):
 )
 def test_a_wording_may_not_say_more_than_was_said(said, status, fact, is_misleading):
     assert misleads(fact, replace(span(said, "provision"), status=status)) is is_misleading
+
+
+@pytest.mark.parametrize(("fact", "is_misleading"), [("Has palsy", True), ("Has cerebral palsy", False)])
+def test_a_diagnosis_keeps_the_whole_name_of_its_condition(fact, is_misleading):
+    assert misleads(fact, span("he has cerebral palsy", "diagnosis")) is is_misleading
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_swapped"),
+    [("Is the SENCO still Mrs Day?", True), ("Who does he have this year?", False), ("Teacher or SENCO?", False)],
+)
+def test_the_holder_of_another_post_is_not_made_a_teacher(asked, is_swapped):
+    assert swaps_the_role("Teacher is Mr Roe", span("it is Mr Roe now", "professional"), asked=asked) is is_swapped
