@@ -101,15 +101,14 @@ def _corrections(fact: str, message: str) -> Iterator[Amendment]:
         instead = f" instead of {slip.text}" if _kind(right) == "condition" else ""
         yield Amendment(fact[: slip.start] + right + fact[slip.end :] + instead, right)
     others = term_set(message) - term_set(fact)
-    if any(term in lexicon.THERAPIES or term in lexicon.MEDICINES for term in others):
-        return
-    for pattern in (YEAR_GROUP, AMOUNT, FREQUENCY):
+    is_of_another_treatment = any(term in lexicon.THERAPIES or term in lexicon.MEDICINES for term in others)
+    for pattern in (YEAR_GROUP,) if is_of_another_treatment else (YEAR_GROUP, AMOUNT, FREQUENCY):
         old, new = pattern.search(fact), pattern.search(re.sub(r"\bnot \S+ \S+", "", message))
         if old and new and (pattern is not AMOUNT or old.lastgroup == new.lastgroup):
             written = new[0].title() if pattern is YEAR_GROUP else new[0].lower()
             yield Amendment(fact[: old.start()] + written + fact[old.end() :], new[0])
     numbers = list(re.finditer(r"(?<![\d:])\d+(?:\.\d+)?(?![\d:])", fact))
-    if len(numbers) == 1 and (bare := _BARE_NUMBER.search(message)):
+    if len(numbers) == 1 and not is_of_another_treatment and (bare := _BARE_NUMBER.search(message)):
         yield Amendment(fact[: numbers[0].start()] + bare["new"] + fact[numbers[0].end() :], bare[0])
 
 

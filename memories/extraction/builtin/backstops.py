@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memories.extraction.builtin.confidence import WORTH_STORING, WORTH_WORDING
+from memories.extraction.builtin.joining import joined
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.subjects import first_name
 from memories.extraction.types import Person
@@ -21,8 +22,8 @@ _HAS = re.compile(
     rf"{_OPENING}(?P<who>[^\W\d]+) (?:also )?(?P<verb>has|takes) (?P<what>[\w'’/ -]{{2,40}}?)(?=[.!,\n]| and |$)", re.I
 )
 _EVENT = re.compile(
-    rf"{_OPENING}the (?:annual |emergency |appeal )?(?:review|hearing|tribunal|mediation) (?:was|is) "
-    r"[\w /]{3,30}(?=[.!,]|$)",
+    rf"{_OPENING}the (?P<event>(?:annual |emergency |appeal )?(?:review|hearing|tribunal|mediation) (?:was|is) "
+    r"[\w /]{3,30})(?=[.!,]|$)",
     re.I,
 )
 
@@ -50,4 +51,5 @@ def _events(text: str, said_at: datetime) -> Iterator[Span]:
     """A bare "the review was yesterday" looks like small talk, but an appeal may turn on that date."""
     for found in _EVENT.finditer(text):
         if absolute(found[0], said_at) != found[0]:  # so it holds a date
-            yield Span(text, *found.span(), Category.HISTORY, "current", SURE)
+            wording = joined(tuple(found["event"].split()))
+            yield Span(text, *found.span(), Category.HISTORY, "current", SURE, wording=wording)

@@ -66,7 +66,7 @@ def is_of_someone_else(span: Span, child: Person, others: Sequence[Person] = ())
         )
         mentions = as_subject.finditer(span.text, max(0, span.start - 40), span.end)
         is_theirs = any(found.start() < span.start + 1 <= found.end() + 1 for found in mentions)
-        if _follows_on_from(other, span, child):
+        if _follows_on_from(other, span, child) or _shares_a_sentence_with(other, span, child):
             return True
         if (
             is_theirs
@@ -154,6 +154,16 @@ def _follows_on_from(sibling: Person, span: Span, child: Person) -> bool:
     ):
         return False
     return not re.search(_ours(child, "s?he|him|his|her"), lead_up[: named.end("since")][-55:], re.I)
+
+
+def _shares_a_sentence_with(sibling: Person, span: Span, child: Person) -> bool:
+    """As in "Tom is the one with glasses, and [he is still limping]"."""
+    name, pronoun = re.escape(first_name(sibling)), sibling.pronouns
+    sentence = re.compile(rf"(?:^|(?<=[.!?] )){name}(?:['’]s| is| has) [^.!?\n]+ and {pronoun}(?:['’]?s)?\b", re.I)
+    topic = sentence.search(span.text, max(0, span.start - 100), span.start + len("she's "))
+    if not pronoun or not topic or topic.end() < span.start - 1:
+        return False
+    return not re.search(_ours(child, "but|so|because|when|him|both"), topic[0] + span.quote, re.I)
 
 
 def _has_another_subject(span: Span, child: Person) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from memories.extraction.builtin.choosing import Choice
-from memories.extraction.builtin.framing import is_an_adults_going, is_hearsay, may_not_be_the_school
+from memories.extraction.builtin.framing import is_an_adults_going, is_hearsay, may_go_on, may_not_be_the_school
 from memories.extraction.builtin.spans import Span
 
 # Each model's chance, and the confidence that it earns. docs/model-card.md has the measurements behind them.
@@ -21,5 +21,5 @@ def confidence_in(choice: Choice, span: Span) -> float:
         return 0.0
     found = np.interp(span.probability, PROBABILITIES, CONFIDENCES)
     worded = np.interp(choice.soundness, SOUNDNESS, CONFIDENCES)
-    is_doubtful = is_hearsay(span) or may_not_be_the_school(span, choice.fact)
+    is_doubtful = is_hearsay(span) or may_go_on(span) or may_not_be_the_school(span, choice.fact)
     return round(float(min(found, worded, ASKED if is_doubtful else 1)), 2)

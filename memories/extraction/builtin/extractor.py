@@ -124,7 +124,7 @@ class BuiltinExtractor:
             wordings = self._writer.wordings(span, source, pronouns=person.pronouns)
             return choose(wordings, span, self._tagger, asked=passage.asked, in_a_chat=passage.is_chat)
 
-        choice = best(tagged)
+        choice = Choice(span.wording, 1.0) if span.wording else best(tagged)
         if not choice.fact and passage.is_chat and passage.asked and span.start < ANSWER_REACH:
             # The question has led every wording astray, so the answer is read by itself.
             name = subjects.first_name(person)

@@ -28,6 +28,8 @@ _PROSPECT = any_of(
     prefer\w*, consider\w*, suggest\w*, recommend\w*, hop(?:e|ing)"""
 )
 _GOES_THERE = any_of(r"(?:s?he'?s|is|now|still|currently) (?:\w+ )?at, goes, attends, started, moved, joined")
+_HAS_NOT = any_of(r"ha(?:s|ve)(?: not|n'?t) (?:been )?(?:\w+ed|gone off|worn off|lost)")
+_FOR_GOOD = any_of("since, for, in, any ?more, once, now, again")
 _GOING = re.compile(r"(?:Has |Is |Was )?(?:passed away|died|dead|retir(?:ed|ing)|resigned|on maternity)\b", re.I)
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
@@ -69,6 +71,11 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
 def keeps_the_school(span: Span) -> bool:
     """Whether the parent says nearby that the child still goes where they went."""
     return bool(_SCHOOL_GOES_ON.search(span.text, max(0, span.start - LOOK_BACK), span.end + LOOK_BACK // 2))
+
+
+def may_go_on(span: Span) -> bool:
+    """Whether an ending rests on words like "has not faded", which may say just the opposite."""
+    return span.status == "ended" and bool(_HAS_NOT.search(plain(span.quote))) and not _FOR_GOOD.search(_sentence(span))
 
 
 def is_an_adults_going(fact: str) -> bool:

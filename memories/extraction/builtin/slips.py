@@ -7,7 +7,7 @@ from memories.extraction.builtin.writer import Wording
 from memories.language import cues, dates, lexicon
 from memories.language.reading import FEELINGS
 from memories.language.support import ANSWER_REACH
-from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms
+from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms, words
 from memories.vocabulary import Category
 
 NEARBY = 80  # characters
@@ -18,7 +18,8 @@ _NO = any_of("no, nope, nah")
 _HAD_OR_NOT = term_set("EHCP plan").union(lexicon.CONDITIONS)
 _DENIES_IN_OTHER_WORDS = any_of("dislikes, hates, upset, scared, struggles, only, unless, needs")
 _POINTLESS = re.compile(
-    r"(?:Person|Lady|Woman|Man|One) is |(?:Was d|D)iagnosed (?:by|in|at|on|last)\b(?!.* (?:with|as) )"
+    r"(?:Person|Lady|Woman|Man|One) is |(?:EHCP?|Plan) is (?:Mrs?|Ms|Miss|Mx|Dr) "
+    r"|(?:Was d|D)iagnosed (?:by|in|at|on|last)\b(?!.* (?:with|as) )"
 )
 _BROKEN_OFF = re.compile(r" (?:and|or|but|the|an?|if|when|because|their)$")
 _NOT_SEEN = any_of("no (?:evidence|signs?|indication) of")
@@ -31,6 +32,9 @@ _POSTS = {*lexicon.ROLES, *lexicon.THERAPIES}
 _TEACHING = term_set("teacher teaches taught class") | {"class_teacher"}
 _HANDED_ON = any_of("changed, changing, swapped, switched, new, old, previous, another")
 _OTHER_PLANS = term_set("IDP CSP statement")
+_SUPPORT = {*lexicon.THERAPIES, *lexicon.MEDICINES, "sen_support"}
+_NONE_YET = re.compile(r"\bno \w+(?: \w+)? yet\b", re.I)
+_FULL_NAME = re.compile(r"(?<= is )(?!(?:Mrs?|Ms|Miss|Mx|Dr) )[A-Z][a-z]+ [A-Z][a-z]+$")
 _TAKES = re.compile(r"(?:Takes|No longer takes) (?:an? |the )?(?P<thing>\w+)$")
 _NO_MEDICINE = term_set("Makaton PECS").union(lexicon.THERAPIES, lexicon.CONDITIONS, lexicon.OTHER_TERMS) - {
     "medication"
@@ -42,28 +46,54 @@ _GIVEN_UP = re.compile(
 
 def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> bool:
     """Whether a word is far-fetched, a feeling or a role is only implied, or what is awaited is worded as settled."""
-    said = term_set(f"{asked} {span.text[max(0, span.start - NEARBY) : span.end + NEARBY]}")
+    said = term_set(f"{asked} {_around(span)}")
     is_implied = bool(term_set(wording.fact) & _CLAIMS - said)
     return wording.is_far_fetched or is_implied or (in_a_chat and _sounds_settled(wording.fact, span))
 
 
 def swaps_the_role(fact: str, span: Span, *, asked: str) -> bool:
     """Whether it makes a teacher, unbidden, of someone who may hold the other post that was just spoken of."""
-    said = term_set(f"{asked} {span.text[max(0, span.start - NEARBY) : span.end + NEARBY]}")
+    said = term_set(f"{asked} {_around(span)}")
     return fact.startswith("Teacher is ") and said.isdisjoint(_TEACHING) and not said.isdisjoint(_POSTS)
 
 
 def misleads(fact: str, span: Span) -> bool:
     """Whether it lacks its point or its "not", keeps a medicine that was given up, or says more than was said."""
-    if _BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)):
-        return True
-    if _drops_a_limit(fact, span) or _takes_no_medicine(fact, span) or _ends_what_goes_on(fact, span):
-        return True
-    if _names_another_plan(fact, span) or _loses_the_condition(fact, span):
-        return True
+    slips = (
+        _has_no_point,
+        _loses_what_was_named,
+        _drops_a_not,
+        _drops_a_limit,
+        _ends_what_goes_on,
+        _awaits_what_is_only_lacking,
+        _names_another_plan,
+        _joins_two_names,
+        _takes_no_medicine,
+        _keeps_what_was_given_up,
+    )
+    return any(slip(fact, span) for slip in slips)
+
+
+def _has_no_point(fact: str, _: Span) -> bool:
+    return bool(_BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)))
+
+
+def _keeps_what_was_given_up(fact: str, span: Span) -> bool:
     given_up = term_set(" ".join(_GIVEN_UP.findall(span.quote))).intersection(lexicon.MEDICINES)
-    keeps_given_up = fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
-    return keeps_given_up or _drops_a_not(fact, span)
+    return fact.startswith("Takes ") and not given_up.isdisjoint(term_set(fact.partition(" instead ")[0]))
+
+
+def _awaits_what_is_only_lacking(fact: str, span: Span) -> bool:
+    """ "No plan yet" does not say that one is coming."""
+    near = plain(_around(span))
+    is_coming = any(cue.search(near) for cue in (cues.AWAITED, cues.REQUESTED, cues.PLANNED))
+    return fact.startswith("Awaiting ") and bool(_NONE_YET.search(span.quote)) and not is_coming
+
+
+def _joins_two_names(fact: str, span: Span) -> bool:
+    """Whether someone's first name and surname were both typed, but not side by side."""
+    name, near = _FULL_NAME.search(fact), plain(_around(span)).lower()
+    return bool(name and set(name[0].lower().split()) <= set(words(near)) and name[0].lower() not in near)
 
 
 def _drops_a_limit(fact: str, span: Span) -> bool:
@@ -87,10 +117,12 @@ def _names_another_plan(fact: str, span: Span) -> bool:
     return "ehcp" in term_set(fact) - said and not said.isdisjoint(_OTHER_PLANS)
 
 
-def _loses_the_condition(fact: str, span: Span) -> bool:
-    """As "Has nervosa" would from "she has anorexia nervosa"."""
-    said = term_set(span.quote).intersection(lexicon.CONDITIONS)
-    return span.category is Category.DIAGNOSIS and bool(said) and said.isdisjoint(term_set(fact))
+def _loses_what_was_named(fact: str, span: Span) -> bool:
+    """As "Has nervosa" would from "she has anorexia nervosa", or "Has no EHCP" from the answer "just SEN support"."""
+    said, kept = term_set(span.quote), term_set(fact)
+    if span.category is Category.DIAGNOSIS and (conditions := said.intersection(lexicon.CONDITIONS)):
+        return conditions.isdisjoint(kept)
+    return said.isdisjoint(kept) and not said.isdisjoint(_SUPPORT)
 
 
 def _takes_no_medicine(fact: str, span: Span) -> bool:
@@ -119,3 +151,7 @@ def _drops_a_not(fact: str, span: Span) -> bool:
     if span.start < ANSWER_REACH and _NO.match(span.text):
         denied |= _HAD_OR_NOT - term_set(span.text[: span.end + NEARBY])  # which could only come from the question
     return bool(denied & term_set(fact))
+
+
+def _around(span: Span) -> str:
+    return span.text[max(0, span.start - NEARBY) : span.end + NEARBY]

@@ -26,6 +26,7 @@ class Span:
     status: str
     probability: float
     news: float = 0.0  # the chance that it tells of a change
+    wording: str = ""  # if it needs no writer
 
     @property
     def quote(self) -> str:

@@ -1,5 +1,6 @@
 """The rules around the models. The models' part is played by the test, so these hold whatever the weights."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -101,6 +102,8 @@ def test_an_adult_or_a_classmate_keeps_their_own_conditions_and_helpers(marked, 
 def test_a_pronoun_straight_after_a_brother_became_the_topic_is_the_brother():
     tom = [Person(uuid4(), "Tom", "he")]
     assert is_of_someone_else(span("Tom went first, all fine hes [in the top set]"), CHILD, tom)
+    assert is_of_someone_else(span("Tom is the one with glasses, and [he is still limping]"), CHILD, tom)
+    assert not is_of_someone_else(span("Tom is away and [he cannot sleep without him]"), CHILD, tom)
     assert not is_of_someone_else(span("he hits Tom at times, [he cannot share]"), CHILD, tom)
     assert not is_of_someone_else(span("unlike Tom really [he hates football]"), CHILD, tom)
 
@@ -215,3 +218,11 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
 )
 def test_a_doubtful_school_or_a_relatives_diagnosis_is_put_to_the_parent(fact, marked, category):
     assert PLAUSIBLE <= confidence_in(Choice(fact, 1.0), span(marked, category)) < SURE
+
+
+@pytest.mark.parametrize(
+    ("said", "is_stored"), [("Lego has not faded", False), ("he has not touched Lego since May", True)]
+)
+def test_an_ending_that_may_be_its_opposite_is_put_to_the_parent(said, is_stored):
+    ending = replace(span(said, "preference"), status="ended")
+    assert (confidence_in(Choice("No longer loves Lego", 1.0), ending) >= SURE) is is_stored

@@ -83,3 +83,18 @@ def test_a_diagnosis_keeps_the_whole_name_of_its_condition(fact, is_misleading):
 )
 def test_the_holder_of_another_post_is_not_made_a_teacher(asked, is_swapped):
     assert swaps_the_role("Teacher is Mr Roe", span("it is Mr Roe now", "professional"), asked=asked) is is_swapped
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "is_misleading"),
+    [
+        ("[no plan yet], school are coping", "Awaiting a plan", True),
+        ("we applied for one but [no plan yet]", "Awaiting a plan", False),
+        ("the physio is Ann Roe, Tom sit down", "Physio is Tom Roe", True),
+        ("the physio is Ann Roe, Tom sit down", "Physio is Ann Roe", False),
+        ("Miss Roe", "EHCP is Miss Roe", True),
+        ("no, [just physio]", "Does not have an EHCP", True),
+    ],
+)
+def test_a_wording_may_not_be_pieced_together_from_what_is_near(said, fact, is_misleading):
+    assert misleads(fact, span(said, "provision")) is is_misleading
