@@ -48,6 +48,10 @@ _GOES_ON = any_of(
     "was cancelled, "
     "^(?:cannot|will not), still, swapped, switched, (?:gone|went|cut|changed|increased|reduced) (?:\\w+ )?(?:from|to)"
 )
+# A later cell of a table's row, as in "Medicine: Equasym; Comment: Stopped in April".
+_ROW_SAYS_STOPPED = re.compile(
+    r"; [\w /]+: (?:Now )?(?:stopped|discontinued|ceased|withdrawn|ended)\b(?! (?:at|on week|for|if|when))", re.I
+)
 _HAS_BEGUN = re.compile(r"(?:Has )?(?:started|joined|moved|began) |(?:\w+ )?(?:lodged|sent|submitted) ", re.I)
 _OPENING_VERB = re.compile(
     r"(?:has a diagnosis of|(?:is |was )?diagnosed (?:with|as)|has got|has(?! been| had)|gets|receives|uses|takes"
@@ -85,6 +89,8 @@ def standing_of(
         return Standing(fact, ended=True, unsure=hearsay or not shown)
     if cues.REFUSED.search(fact):
         return Standing(fact)
+    if heading is not None and category is Category.PROVISION and _ROW_SAYS_STOPPED.search(quote.tail):
+        return Standing(_worded_as_ended(fact), ended=True)
     if claimed == "ended" and not _GOES_ON.search(fact):
         # The wording does not say so, and so the parent's words must say it plainly.
         is_plain = cues.is_ended(plain(quote.text), category) or cues.NEGATED.search(around)

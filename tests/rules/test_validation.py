@@ -152,6 +152,19 @@ def test_a_referral_among_the_actions_does_not_read_as_done(heading):
     assert found.fact == "Recommended: referral to a dietitian"
 
 
+@pytest.mark.parametrize(
+    ("comment", "fact"),
+    [
+        ("Stopped in May", "No longer takes baclofen"),
+        ("Stopped at weekends", "Takes baclofen"),
+        ("Unchanged", "Takes baclofen"),
+    ],
+)
+def test_a_medicine_has_ended_if_its_row_says_so(comment, fact):
+    letter = window(f"Medicine: Baclofen; Comment: {comment}", content_type=ContentType.LETTER)
+    assert outcome(proposal("provision: Takes baclofen", "Baclofen"), letter).fact == fact
+
+
 def test_what_a_draft_plan_says_is_pending():
     draft = window("25 hours of support", content_type=ContentType.PLAN)
     draft = replace(draft, turns=(replace(draft.turns[0], heading="Draft plan / Section F"),))

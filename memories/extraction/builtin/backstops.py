@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from memories.extraction.builtin.confidence import WORTH_STORING, WORTH_WORDING
@@ -29,10 +30,16 @@ _EVENT = re.compile(
 
 
 def with_backstops(spans: list[Span], text: str, person: Person, said_at: datetime) -> list[Span]:
-    """A backstop takes the place of the spans that it touches, unless the tagger was as sure of one of them."""
+    """A backstop takes the place of the spans that it touches, unless the tagger was as sure of one of them.
+
+    Even then, it may lend that one its wording.
+    """
     for plain in (*_health(text, person), *_events(text, said_at)):
-        if not any(span.overlaps(plain) and span.probability >= plain.probability for span in spans):
+        surer = next((span for span in spans if span.overlaps(plain) and span.probability >= plain.probability), None)
+        if not surer:
             spans = [*(span for span in spans if not span.overlaps(plain)), plain]
+        elif plain.wording and plain.start <= surer.start and surer.end <= plain.end:
+            spans = [replace(span, wording=plain.wording) if span is surer else span for span in spans]
     return spans
 
 

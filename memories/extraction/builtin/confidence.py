@@ -9,17 +9,17 @@ from memories.extraction.builtin.spans import Span
 # Each model's chance, and the confidence that it earns. docs/model-card.md has the measurements behind them.
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
 PROBABILITIES = (0.0, 0.5, 0.62, 1.0)
-SOUNDNESS = (0.0, 0.25, 0.4, 1.0)
+SOUNDNESS = (0.0, 0.25, 0.46, 1.0)
 WORTH_WORDING, WORTH_STORING = PROBABILITIES[1:3]
 WORTH_ASKING, WELL_WORDED = SOUNDNESS[1:3]
 ASKED = 0.5
 
 
 def confidence_in(choice: Choice, span: Span) -> float:
-    """A fact is as sure as the weaker of its two parts: that the span is a fact, and that the wording is right."""
+    """A fact is as sure as the weaker of two claims: that the span is a fact, and that it is one rightly worded."""
     if is_an_adults_going(choice.fact):
         return 0.0
     found = np.interp(span.probability, PROBABILITIES, CONFIDENCES)
-    worded = np.interp(choice.soundness, SOUNDNESS, CONFIDENCES)
+    worded = np.interp(choice.soundness * span.probability, SOUNDNESS, CONFIDENCES)
     is_doubtful = is_hearsay(span) or may_go_on(span) or may_not_be_the_school(span, choice.fact)
     return round(float(min(found, worded, ASKED if is_doubtful else 1)), 2)

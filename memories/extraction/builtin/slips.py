@@ -75,7 +75,8 @@ def misleads(fact: str, span: Span) -> bool:
 
 
 def _has_no_point(fact: str, _: Span) -> bool:
-    return bool(_BROKEN_OFF.search(fact) or (_POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)))
+    is_pointless = _POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)
+    return bool(is_pointless or _BROKEN_OFF.search(fact) or not words(fact))
 
 
 def _keeps_what_was_given_up(fact: str, span: Span) -> bool:

@@ -115,9 +115,11 @@ class Writer:
         return self._dictionary.cased(typed, case) if is_an_altered_name else word
 
     def _agreeing(self, opening: str, *, after: str) -> str:
-        """A line opens in the singular, even from "they faint" or "she does guess"."""
+        """A line opens in the singular, even from "they faint", "she does guess" or "they are very shy"."""
         if opening.lower() in _SINGULAR:
             return _SINGULAR[opening.lower()]
+        if after.lower() in ("is", "are") and opening.lower() in ("very", "unable"):
+            return f"is {opening.lower()}"
         if after.lower() not in ("they", "does") or opening.lower() in ("can", "will", "still", "just", "even"):
             return opening
         is_plain = self._dictionary.formed(opening, "plain").lower() == opening.lower()

@@ -212,6 +212,8 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Attends Netherby", "at his old school [Netherby] he had a tent", "school"),
         ("Attends Coldbrook", "they told us to apply to [Coldbrook]", "school"),
         ("Attends Ashby", "we deregistered him from [Ashby]", "school"),
+        ("Attends Ashby", "[He joined us in May from Ashby]", "school"),
+        ("Attends Coldbrook", "We do not think that [Coldbrook] is right for him", "school"),
         ("Is autistic", "His gran insists [he is autistic]", "diagnosis"),
         ("Has ADHD", "he has decided [he has ADHD]", "diagnosis"),
     ],
