@@ -8,7 +8,7 @@ from memories import reconciling
 from memories.extraction.types import Finding, Known, Window
 from memories.language import cues, lexicon
 from memories.language.corrections import correction_of
-from memories.language.words import plain, term_set
+from memories.language.words import plain, terms
 from memories.vocabulary import ContentType, Doubt
 
 ONE_SITTING = timedelta(hours=2)
@@ -46,8 +46,11 @@ def _may_be_the_slip(earlier: Finding, later: Finding, said: str) -> bool:
     """Whether the parent has just owned to a mistake, and named another condition or medicine than before."""
     if later.turn - earlier.turn > 2 or not cues.OWNS_A_SLIP.search(said) or cues.ADDITION.search(said):
         return False
-    before, now = term_set(earlier.fact), term_set(later.fact)
-    return any(
-        (before - now) & kind.keys() and (now - before) & kind.keys()
-        for kind in (lexicon.CONDITIONS, lexicon.MEDICINES)
-    )
+    before, now = _named(earlier.fact), _named(later.fact)
+    return earlier.category is later.category and bool(before and now) and before.isdisjoint(now)
+
+
+def _named(fact: str) -> set[str]:
+    """Its conditions and medicines. Whatever is taken counts as one, as the lexicon lacks many."""
+    taken = [term for term in terms(fact) if len(term) > 3 and term.isalpha()][:1] if fact.startswith("Takes ") else []
+    return {*taken, *(term for term in terms(fact) if term in lexicon.CONDITIONS or term in lexicon.MEDICINES)}

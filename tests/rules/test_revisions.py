@@ -116,7 +116,7 @@ def test_a_mistyped_diagnosis_is_dropped_if_just_said_and_questioned_if_stored()
 
 @pytest.mark.parametrize(
     ("afterthought", "doubt"),
-    [("Hang on, I had the wrong box. It is clobazam", Doubt.UNSURE), ("Hang on, she has clobazam as well", None)],
+    [("wait no, wrong box. It is clobazam", Doubt.UNSURE), ("Hang on, she has clobazam as well", None)],
 )
 def test_a_medicine_is_questioned_if_the_parent_owns_to_a_slip_and_names_another(afterthought, doubt):
     said = [proposal(f"provision: Takes {it}", it, turn=turn) for turn, it in ((0, "baclofen"), (2, "clobazam"))]

@@ -62,7 +62,10 @@ class BuiltinExtractor:
         unread = [index for index, turn in enumerate(window.turns) if turn.role == "user" and turn.unread]
         with ThreadPoolExecutor(DOCUMENT_THREADS) as readers:
             each = map if window.content_type is ContentType.CONVERSATION else readers.map
-            proposals = [*chain.from_iterable(each(lambda index: [*self._read(window, index)], unread))]
+            # The longest go first, so that the threads finish together.
+            order = sorted(unread, key=lambda index: -len(window.turns[index].text))
+            read = dict(zip(order, each(lambda index: [*self._read(window, index)], order), strict=True))
+        proposals = [*chain.from_iterable(map(read.__getitem__, unread))]
         revised = [self._second_opinion(revision, window) for revision in revisions(window, proposals)]
         return Extraction([*proposals, *revised])
 

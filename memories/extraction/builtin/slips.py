@@ -5,6 +5,7 @@ import re
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.writer import Wording
 from memories.language import cues, dates, lexicon
+from memories.language.quoting import REACH
 from memories.language.reading import FEELINGS
 from memories.language.support import ANSWER_REACH
 from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms, words
@@ -14,6 +15,7 @@ NEARBY = 80  # characters
 
 _CLAIMS = FEELINGS | term_set("struggles good EHCP teacher")  # of the words that the writer may add
 _DENIED = re.compile(rf"\b(?:not|never|cannot|nae|{CONTRACTED_NOT}) ((?:\w+ ){{0,2}}\w+)", re.I)
+_NONE_OF = re.compile(r"\bno (\w+)(?=[,.;!]|$)", re.I)
 _NO = any_of("no, nope, nah")
 _HAD_OR_NOT = term_set("EHCP plan").union(lexicon.CONDITIONS)
 _DENIES_IN_OTHER_WORDS = any_of("dislikes, hates, upset, scared, struggles, only, unless, needs")
@@ -76,7 +78,7 @@ def misleads(fact: str, span: Span) -> bool:
 
 def _has_no_point(fact: str, _: Span) -> bool:
     is_pointless = _POINTLESS.match(fact) and term_set(fact).isdisjoint(lexicon.CONDITIONS)
-    return bool(is_pointless or _BROKEN_OFF.search(fact) or not words(fact))
+    return bool(is_pointless or _BROKEN_OFF.search(fact) or not words(fact) or fact.count("(") != fact.count(")"))
 
 
 def _keeps_what_was_given_up(fact: str, span: Span) -> bool:
@@ -114,7 +116,7 @@ def _ends_what_goes_on(fact: str, span: Span) -> bool:
 
 def _names_another_plan(fact: str, span: Span) -> bool:
     """The writer reaches for "EHCP", although Wales, Scotland and Northern Ireland have other plans."""
-    said = term_set(span.text[max(0, span.start - NEARBY) : span.end])
+    said = term_set(span.text[max(0, span.start - REACH) : span.end])
     return "ehcp" in term_set(fact) - said and not said.isdisjoint(_OTHER_PLANS)
 
 
@@ -148,6 +150,7 @@ def _drops_a_not(fact: str, span: Span) -> bool:
         return False
     said = plain(" ".join([*span.text[max(0, span.start - NEARBY) : span.start].split()[-3:], span.quote]))
     phrases = [] if _DENIES_IN_OTHER_WORDS.search(fact) else _DENIED.findall(said)
+    phrases += _NONE_OF.findall(span.quote)
     denied = {term for phrase in phrases for term in terms(phrase)[:1]}
     if span.start < ANSWER_REACH and _NO.match(span.text):
         denied |= _HAD_OR_NOT - term_set(span.text[: span.end + NEARBY])  # which could only come from the question

@@ -14,7 +14,7 @@ from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.tagger import WEIGHTS, Floats, Tagged, session
 
 BEAM = 4
-HOPELESS = 4.0  # how far a draft's log chance may fall behind the best
+HOPELESS = math.log(0.03)  # a draft with less of a chance than this would never be chosen
 LONGEST = 36  # words
 NEVER_COPIED = frozenset({"i", "i'm", "im", "i've", "ive", "me", "my", "we", "we've", "weve", "our", "us", "?", "!"})
 
@@ -62,8 +62,7 @@ class Writer:
         for _ in range(LONGEST):
             grown, state = self._grown(drafts, state, words, source)
             finished += [draft for draft in grown if draft.words[-1] == END]
-            floor = max(draft.score for draft in grown + finished) - HOPELESS
-            drafts = [draft for draft in grown if draft.words[-1] != END and draft.score > floor]
+            drafts = [draft for draft in grown if draft.words[-1] != END and draft.score > HOPELESS]
             if not drafts:
                 break
             state = state[:, [draft.parent for draft in drafts]]

@@ -16,6 +16,7 @@ from tests.extraction.builtin.test_guards import span
         ("he is not troubled by [noise]", "Is troubled by noise", True),
         ("she doesnt eat lunch", "Eats lunch", True),
         ("no, [only SEN support]", "EHCP gives only SEN support", True),
+        ("no splints, he manages", "Wears splints", True),
         ("no, [it was dyspraxia]", "Has dyspraxia", False),
         ("he is not sleeping well", "Does not sleep well", False),
         ("she doesnt like buses", "Dislikes buses", False),
