@@ -119,9 +119,9 @@ SWITCH = any_of(
 )
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 OWNS_A_SLIP = any_of(
-    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, pardon, put me right, muddled,
-    (?:was|it|that|am|i'?m) wrong, mixed (?:\w+ )?up, autocorrect, should (?:say|be|have said), no wait, wait no,
-    hang on, tell a lie, just (?:checked|looked)"""
+    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, pardon, put me right,
+    (?:was|it|that|am|i'?m) wrong, mix(?:ed|ing) (?:\w+ ){0,2}up, muddl(?:ed|ing), autocorrect, no wait, wait no,
+    should (?:say|be|have said), hang on, tell a lie, just (?:checked|looked)"""
 )
 CORRECTION = re.compile(
     rf"{OWNS_A_SLIP.pattern}|\b(?:sorry|oops|whoops|actually|not \w+[.!]*$)|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)", re.I

@@ -8,7 +8,7 @@ from memories.extraction.builtin.spans import Span
 
 # Each model's chance, and the confidence that it earns. docs/model-card.md has the measurements behind them.
 CONFIDENCES = (0.0, 0.4, 0.6, 0.95)
-PROBABILITIES = (0.0, 0.5, 0.62, 1.0)
+PROBABILITIES = (0.0, 0.5, 0.7, 1.0)
 SOUNDNESS = (0.0, 0.25, 0.46, 1.0)
 WORTH_WORDING, WORTH_STORING = PROBABILITIES[1:3]
 WORTH_ASKING, WELL_WORDED = SOUNDNESS[1:3]

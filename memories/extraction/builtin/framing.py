@@ -26,7 +26,8 @@ _LEFT = re.compile(r"\b(?:dereg|took|taken|pulled|moved|excluded|withdr)\w*(?: \
 _CAME_FROM = re.compile(r"\b(?:joined|moved|transferred|came|arrived)\b.{0,60}? from (?:the )?(?P<name>[A-Z][\w'’-]*)")
 _PROSPECT = any_of(
     r"""there(?:'?s| is) an?, appl(?:y|ied|ying), offer\w*, look(?:ed|ing) (?:at|a?round), visit\w*, want\w*, nearest,
-    prefer\w*, consider\w*, suggest\w*, recommend\w*, hop(?:e|ing), not (?:feel|think|believe)"""
+    prefer\w*, consider\w*, suggest\w*, recommend\w*, hop(?:e|ing), not (?:feel|think|believe), put (?:down|first),
+    first choice"""
 )
 _GOES_THERE = any_of(r"(?:s?he'?s|is|now|still|currently) (?:\w+ )?at, goes, attends, started, moved, joined")
 _HAS_NOT = any_of(r"ha(?:s|ve)(?: not|n'?t) (?:been )?(?:\w+ed|gone off|worn off|lost)")
@@ -65,7 +66,7 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
         return False
     lead_up = _lead_up(span)
     naming = lead_up[-20:] + span.quote
-    is_a_prospect = _PROSPECT.search(lead_up + span.quote[:3]) and not _GOES_THERE.search(naming)
+    is_a_prospect = _PROSPECT.search(lead_up + span.quote) and not _GOES_THERE.search(naming)
     came_from = _CAME_FROM.search(lead_up + span.quote)
     is_former = _FORMER.search(naming) or _LEFT.search(lead_up) or (came_from and came_from["name"] in fact.split())
     return bool(is_a_prospect or is_former or keeps_the_school(span))

@@ -5,6 +5,7 @@ import re
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.writer import Wording
 from memories.language import cues, dates, lexicon
+from memories.language.likeness import TRAITS
 from memories.language.quoting import REACH
 from memories.language.reading import FEELINGS
 from memories.language.support import ANSWER_REACH
@@ -153,7 +154,9 @@ def _drops_a_not(fact: str, span: Span) -> bool:
     phrases += _NONE_OF.findall(span.quote)
     denied = {term for phrase in phrases for term in terms(phrase)[:1]}
     if span.start < ANSWER_REACH and _NO.match(span.text):
-        denied |= _HAD_OR_NOT - term_set(span.text[: span.end + NEARBY])  # which could only come from the question
+        borrowed = term_set(fact) - term_set(span.text[: span.end + NEARBY])  # from the question, which got a "no"
+        is_the_question = span.category in TRAITS and 2 * len(borrowed) > len(term_set(fact))
+        denied |= borrowed if is_the_question else borrowed & _HAD_OR_NOT
     return bool(denied & term_set(fact))
 
 

@@ -214,6 +214,7 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Attends Ashby", "we deregistered him from [Ashby]", "school"),
         ("Attends Ashby", "[He joined us in May from Ashby]", "school"),
         ("Attends Coldbrook", "We do not think that [Coldbrook] is right for him", "school"),
+        ("Attends Coldbrook", "[our first choice, Coldbrook], has no lift", "school"),
         ("Is autistic", "His gran insists [he is autistic]", "diagnosis"),
         ("Has ADHD", "he has decided [he has ADHD]", "diagnosis"),
     ],

@@ -17,6 +17,8 @@ from tests.extraction.builtin.test_guards import span
         ("she doesnt eat lunch", "Eats lunch", True),
         ("no, [only SEN support]", "EHCP gives only SEN support", True),
         ("no splints, he manages", "Wears splints", True),
+        ("No, [crowds are fine]", "Finds big crowds distressing", True),
+        ("no, [he loves it now]", "Loves swimming", False),
         ("no, [it was dyspraxia]", "Has dyspraxia", False),
         ("he is not sleeping well", "Does not sleep well", False),
         ("she doesnt like buses", "Dislikes buses", False),
