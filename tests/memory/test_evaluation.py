@@ -83,7 +83,7 @@ def test_a_malformed_case_is_named_by_line_and_field(file):
 
 
 FLOORS = {
-    cases.BUNDLED: {"precision": 0.93, "recall": 0.82, "category": 0.95, "update": 0.80},
+    cases.BUNDLED: {"precision": 0.96, "recall": 0.82, "category": 0.97, "update": 0.90},
     Path(__file__).parents[1] / "cases/documents.jsonl": {"precision": 0.90, "recall": 0.75},
 }
 CEILINGS = {"harm": 0.02, "wrongly_retired": 0.02, "questions": 1 / 3}
