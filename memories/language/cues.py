@@ -12,7 +12,7 @@ UNDIAGNOSED = any_of(
 )
 SUSPECTED = any_of(
     rf"""suspect\w*, suspicion, possibl[ey], probabl[ey], quer(?:y|ied|ying), traits?, signs of, features of,
-    flags (?:for|of), (?:markers|indicators) (?:for|of), (?:looks|seems|appears|acts|sounds)(?= (?:\w+ ){{0,2}}\w+ic\b),
+    flags (?:for|of), (?:markers|indicators) (?:for|of), (?:looks|seems|appears|acts|sounds)(?= (?:a bit )?\w+ic\b),
     tendencies, might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*,
     believes?(?! in), likely, assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced,
     working diagnosis, looking into, being (?:assessed|tested|investigated|screened|checked|looked at),

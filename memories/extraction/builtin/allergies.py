@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from memories.extraction.builtin.backstops import SURE, UNSURE
 from memories.extraction.builtin.choosing import Choice
-from memories.extraction.builtin.confidence import WORTH_ASKING
+from memories.extraction.builtin.confidence import WELL_WORDED
 from memories.extraction.builtin.labels import ADDED_WORDS
 from memories.extraction.builtin.patterns import ADVERB, one_of
 from memories.extraction.builtin.spans import Span
 from memories.extraction.builtin.subjects import first_name
 from memories.extraction.types import Person
 from memories.vocabulary import Category
+
+TO_BE_ASKED = WELL_WORDED  # which falls just short of being stored, as no span is certain
 
 _ENDS_A_LIST = one_of(
     rf"""{", ".join(filter(str.isalpha, ADDED_WORDS))}, (?!jelly){ADVERB}, s?hes, we, i, im, it, its, my, our, so,
@@ -38,7 +40,7 @@ def allergies(text: str, person: Person, tagged: list[Span], asked: str = "") ->
         # The words may be no answer at all ("good question"), so the parent is asked unless the tagger marked them.
         is_seen = any(span.start < answer.end() and span.category is Category.DIAGNOSIS for span in tagged)
         span = Span(text, *answer.span(), Category.DIAGNOSIS, "current", SURE if is_seen else UNSURE)
-        yield span, [Choice(f"Is allergic to {item.lower()}", 1.0) for item in re.split(_AND, answer["to"], flags=re.I)]
+        yield span, [*_listed(answer["to"], tagged)]
     for found in _ALLERGY.finditer(text) if re.search("allerg", text, re.I) else ():
         is_named = found["who"].casefold() == first_name(person).casefold()
         if is_named or found["who"].lower() == person.pronouns:
@@ -49,13 +51,17 @@ def allergies(text: str, person: Person, tagged: list[Span], asked: str = "") ->
 
 
 def _allergens(found: re.Match[str], tagged: list[Span]) -> Iterator[Choice]:
-    """A list may run on into other talk ("peanuts, nightmare at parties"), so the tagger must have marked its end."""
     if found["kinds"]:
-        yield from (Choice(f"Has {_a(kind)} allergy", 1.0) for kind in re.split(_AND, found["kinds"]))
-        return
-    for number, item in enumerate(re.split(_AND, found["to"] or found["things"])):
+        return (Choice(f"Has {_a(kind)} allergy", 1.0) for kind in re.split(_AND, found["kinds"]))
+    return _listed(found["to"] or found["things"], tagged)
+
+
+def _listed(items: str, tagged: list[Span]) -> Iterator[Choice]:
+    """A list may run on into other talk ("peanuts, nightmare at parties"), so the tagger must have marked its end."""
+    for number, item in enumerate(re.split(_AND, items, flags=re.I)):
         is_marked = any(span.category is Category.DIAGNOSIS and item in span.quote for span in tagged)
-        yield Choice(f"Is allergic to {item}", 1.0 if is_marked or not number else WORTH_ASKING)
+        allergen = item.lower() if items.isupper() and " " in items else item
+        yield Choice(f"Is allergic to {allergen}", 1.0 if is_marked or not number else TO_BE_ASKED)
 
 
 def _a(item: str) -> str:

@@ -177,6 +177,12 @@ def test_a_school_keeps_the_start_of_its_name(said, name):
     assert with_whole_name("Attends Mead Juniors", span(said, "school")) == f"Attends {name}"
 
 
+@pytest.mark.parametrize("who", ["Alfie", "he"])
+def test_a_later_allergen_that_the_tagger_did_not_mark_is_asked_about_and_never_lost(who):
+    ((found, (_, second)),) = allergies(f"{who} is allergic to eggs, kiwi", CHILD, [])
+    assert PLAUSIBLE <= confidence_in(second, found) < SURE
+
+
 @pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Passed away in March"])
 def test_an_adults_going_is_not_said_of_the_child(fact):
     assert confidence_in(Choice(fact, 1.0), span(fact, "history")) < PLAUSIBLE
