@@ -53,4 +53,4 @@ def _may_be_the_slip(earlier: Finding, later: Finding, said: str) -> bool:
 def _named(fact: str) -> set[str]:
     """Its conditions and medicines. Whatever is taken counts as one, as the lexicon lacks many."""
     taken = [term for term in terms(fact) if len(term) > 3 and term.isalpha()][:1] if fact.startswith("Takes ") else []
-    return {*taken, *(term for term in terms(fact) if term in lexicon.CONDITIONS or term in lexicon.MEDICINES)}
+    return {*taken, *lexicon.CONDITIONS_AND_MEDICINES.intersection(terms(fact))}

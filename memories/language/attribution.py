@@ -41,7 +41,7 @@ _PARENT_HAS = re.compile(
     re.I,
 )
 _RELATIVE = re.compile(rf"(?:the |{_OWNER} )?{_KIND}(?:{_SIBLING}|{_OTHER}|(?P<adult>{_ADULT}))s?\b", re.I)
-_HEALTH = frozenset({*lexicon.CONDITIONS, *lexicon.MEDICINES}) | term_set("counselling antidepressants pregnant")
+_HEALTH = lexicon.CONDITIONS_AND_MEDICINES | term_set("counselling antidepressants pregnant")
 
 
 @dataclass(frozen=True)

@@ -136,6 +136,8 @@ MEDICINES = {
     methotrexate levothyroxine oxcarbazepine zonisamide lactulose senna picosulfate lansoprazole gaviscon"""
 )
 
+CONDITIONS_AND_MEDICINES = frozenset({*CONDITIONS, *MEDICINES})
+
 ADHD_MEDICINES = frozenset(
     _as_written(
         """methylphenidate ritalin concerta equasym medikinet xaggitin delmosart lisdexamfetamine atomoxetine

@@ -51,7 +51,7 @@ _DENIAL = re.compile(
 )
 _NAME = re.compile(r"\b(?:Mrs?|Ms|Miss|Mx|Dr|is|Attends|at)\.? (?=([A-Z][a-z][\w'-]+))")
 _STANDS_FOR_IT = any_of("it, that, one, too, same, this, them")
-_SPECIFIC = {*lexicon.CONDITIONS, *lexicon.MEDICINES}
+_SPECIFIC = lexicon.CONDITIONS_AND_MEDICINES
 # What a clean wording adds without adding a claim.
 _FRAMING = STANDING | CUE_TERMS | FEELINGS | term_set("school year age day time ehcp assessment council issued finds")
 

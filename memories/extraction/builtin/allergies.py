@@ -35,7 +35,8 @@ _ANSWER = re.compile(rf"(?!nothing|none|dunno|unsure|lots|loads)(?P<to>{_ITEMS})
 
 def allergies(text: str, person: Person, tagged: list[Span], asked: str = "") -> Iterator[tuple[Span, list[Choice]]]:
     """Each statement of this person's allergies, with a fact for each allergen."""
-    question, answer = _WHAT_TO.search(asked), _ANSWER.match(text)
+    question = _WHAT_TO.search(asked)
+    answer = question and _ANSWER.match(text)
     if question and answer and question["who"].casefold() in (first_name(person).casefold(), person.pronouns):
         # The words may be no answer at all ("good question"), so the parent is asked unless the tagger marked them.
         is_seen = any(span.start < answer.end() and span.category is Category.DIAGNOSIS for span in tagged)

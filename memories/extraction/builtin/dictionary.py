@@ -35,7 +35,7 @@ SHORT_WORD = 5  # letters. Up to this length one slip makes too many other words
 
 _NUMBER = re.compile(r"(?:y|yr|year|x)?(\d+(?:[.:]\d+)?)[a-z]*", re.I)  # not P7, which is no Year 7
 _IN_THE_CALENDAR = re.compile(f"{MONTH}|{WEEKDAY}s?")
-_HEALTH = {*lexicon.CONDITIONS, *lexicon.MEDICINES}
+_HEALTH = lexicon.CONDITIONS_AND_MEDICINES
 _HEALTH_WORDS = set(
     re.findall("[a-z]+", " ".join([*_HEALTH, *lexicon.CONDITIONS.values(), *lexicon.MEDICINES.values()]))
 )

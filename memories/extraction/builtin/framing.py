@@ -65,9 +65,9 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
     if not fact.startswith("Attends"):
         return False
     lead_up = _lead_up(span)
-    naming = lead_up[-20:] + span.quote
-    is_a_prospect = _PROSPECT.search(lead_up + span.quote) and not _GOES_THERE.search(naming)
-    came_from = _CAME_FROM.search(lead_up + span.quote)
+    said, naming = lead_up + span.quote, lead_up[-20:] + span.quote
+    is_a_prospect = _PROSPECT.search(said) and not _GOES_THERE.search(naming)
+    came_from = _CAME_FROM.search(said)
     is_former = _FORMER.search(naming) or _LEFT.search(lead_up) or (came_from and came_from["name"] in fact.split())
     return bool(is_a_prospect or is_former or keeps_the_school(span))
 

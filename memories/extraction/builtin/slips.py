@@ -8,6 +8,7 @@ from memories.language import cues, dates, lexicon
 from memories.language.likeness import TRAITS
 from memories.language.quoting import REACH
 from memories.language.reading import FEELINGS
+from memories.language.states import PLANS
 from memories.language.support import ANSWER_REACH
 from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms, words
 from memories.vocabulary import Category
@@ -34,7 +35,7 @@ _NO_LONGER_HAS = re.compile(r"No longer (?:has|sees|gets) (?:an? |the |his |her 
 _POSTS = {*lexicon.ROLES, *lexicon.THERAPIES}
 _TEACHING = term_set("teacher teaches taught class") | {"class_teacher"}
 _HANDED_ON = any_of("changed, changing, swapped, switched, new, old, previous, another")
-_OTHER_PLANS = term_set("IDP CSP statement")
+_OTHER_PLANS = PLANS - {"ehcp", "plan"}
 _SUPPORT = {*lexicon.THERAPIES, *lexicon.MEDICINES, "sen_support"}
 _NONE_YET = re.compile(r"\bno \w+(?: \w+)? yet\b", re.I)
 _FULL_NAME = re.compile(r"(?<= is )(?!(?:Mrs?|Ms|Miss|Mx|Dr) )[A-Z][a-z]+ [A-Z][a-z]+$")
@@ -56,8 +57,10 @@ def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> 
 
 def swaps_the_role(fact: str, span: Span, *, asked: str) -> bool:
     """Whether it makes a teacher, unbidden, of someone who may hold the other post that was just spoken of."""
+    if not fact.startswith("Teacher is "):
+        return False
     said = term_set(f"{asked} {_around(span)}")
-    return fact.startswith("Teacher is ") and said.isdisjoint(_TEACHING) and not said.isdisjoint(_POSTS)
+    return said.isdisjoint(_TEACHING) and not said.isdisjoint(_POSTS)
 
 
 def misleads(fact: str, span: Span) -> bool:
@@ -89,9 +92,10 @@ def _keeps_what_was_given_up(fact: str, span: Span) -> bool:
 
 def _awaits_what_is_only_lacking(fact: str, span: Span) -> bool:
     """ "No plan yet" does not say that one is coming."""
+    if not (fact.startswith("Awaiting ") and _NONE_YET.search(span.quote)):
+        return False
     near = plain(_around(span))
-    is_coming = any(cue.search(near) for cue in (cues.AWAITED, cues.REQUESTED, cues.PLANNED))
-    return fact.startswith("Awaiting ") and bool(_NONE_YET.search(span.quote)) and not is_coming
+    return not any(cue.search(near) for cue in (cues.AWAITED, cues.REQUESTED, cues.PLANNED))
 
 
 def _joins_two_names(fact: str, span: Span) -> bool:
@@ -117,8 +121,10 @@ def _ends_what_goes_on(fact: str, span: Span) -> bool:
 
 def _names_another_plan(fact: str, span: Span) -> bool:
     """The writer reaches for "EHCP", although Wales, Scotland and Northern Ireland have other plans."""
+    if "ehcp" not in term_set(fact):
+        return False
     said = term_set(span.text[max(0, span.start - REACH) : span.end])
-    return "ehcp" in term_set(fact) - said and not said.isdisjoint(_OTHER_PLANS)
+    return "ehcp" not in said and not said.isdisjoint(_OTHER_PLANS)
 
 
 def _loses_what_was_named(fact: str, span: Span) -> bool:
