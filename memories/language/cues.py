@@ -15,6 +15,7 @@ SUSPECTED = any_of(
     flags (?:for|of), (?:markers|indicators) (?:for|of), (?:looks|seems|appears|acts|sounds)(?= (?:a bit )?\w+ic\b),
     tendencies, might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*,
     believes?(?! in), likely, assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced,
+    used the (?:words?|term|phrase),
     working diagnosis, looking into, being (?:assessed|tested|investigated|screened|checked|looked at),
     under investigation, {UNDIAGNOSED.pattern}"""
 )

@@ -112,3 +112,8 @@ def test_figures_are_read_day_first(day):
 @given(st.lists(st.sampled_from([*" ".join(REWORDED).split(), "99", "0", "29 Feb", "1.2.3"]), max_size=8), moments)
 def test_a_planned_date_is_never_in_the_past(words, moment):
     assert (planned_date(" ".join(words), moment) or date.max) >= moment.date()
+
+
+@pytest.mark.parametrize(("quote", "year"), [("Last year he had an op, in February", 2025), ("he had an op", 2026)])
+def test_a_year_that_opens_the_quote_places_the_month(quote, year):
+    assert absolute("Had an op in February", NOW, quote) == f"Had an op in February {year}"

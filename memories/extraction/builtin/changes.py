@@ -9,7 +9,7 @@ import numpy as np
 from memories import meaning
 from memories.extraction.builtin.choosing import Choice, choose_beside
 from memories.extraction.builtin.confidence import WELL_WORDED
-from memories.extraction.builtin.framing import keeps_the_school
+from memories.extraction.builtin.framing import is_only_a_going, keeps_the_school
 from memories.extraction.builtin.labels import still_true
 from memories.extraction.builtin.spans import Span, chance
 from memories.extraction.builtin.subjects import first_name
@@ -103,7 +103,8 @@ class Memories:
         wordings = self.writer.wordings(rereading.span, rereading.tagged, pronouns=self.child.pronouns)
         informed = choose_beside(old.fact, wordings, span, self.tagger)
         best = max([informed, *choices], key=lambda choice: choice.soundness)
-        if best.soundness < WELL_WORDED and (ending := opposite(old.fact, old.category)):
+        is_poor = best.soundness < WELL_WORDED or is_only_a_going(best.fact)
+        if is_poor and (ending := opposite(old.fact, old.category)):
             return replace(span, category=old.category, status="ended"), [Choice(ending, 1.0)]
         borrows = term_set(best.fact) & term_set(old.fact) - term_set(span.quote)
         return replace(span, category=old.category) if borrows else span, [best] if best.fact else []

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from memories.extraction.builtin.guesses import is_a_guess, is_made_up
 from memories.extraction.builtin.labels import true_to
-from memories.extraction.builtin.slips import is_a_guess, misleads, swaps_the_role
+from memories.extraction.builtin.misleading import misleads
 from memories.extraction.builtin.spans import Span, chance_from, log_odds
 from memories.extraction.builtin.tagger import Tagger
 from memories.extraction.builtin.writer import Wording
@@ -39,7 +40,8 @@ def choose(wordings: Sequence[Wording], span: Span, tagger: Tagger, *, asked: st
             return max(wording.chance, GOOD_ENOUGH)
         return _weighed(_verdict(tagger, "sound", wording.fact, true_to(said)), wording, is_guess=is_guess)
 
-    best = _best((one for one in wordings if not swaps_the_role(one.fact, span, asked=asked)), span, soundness)
+    founded = (one for one in wordings if not is_made_up(one.fact, span, asked=asked, in_a_chat=in_a_chat))
+    best = _best(founded, span, soundness)
     return _read_alone(best, tagger) if in_a_chat and HOPELESS < best.soundness < BEYOND_DOUBT else best
 
 

@@ -17,7 +17,7 @@ ASKED = 0.5
 
 def confidence_in(choice: Choice, span: Span) -> float:
     """A fact is as sure as the weaker of two claims: that the span is a fact, and that it is one rightly worded."""
-    if framing.is_an_adults_going(choice.fact):
+    if framing.is_an_adults_going(choice.fact) or framing.is_only_a_going(choice.fact):
         return 0.0
     found = np.interp(span.probability, PROBABILITIES, CONFIDENCES)
     worded = np.interp(choice.soundness * span.probability, SOUNDNESS, CONFIDENCES)

@@ -28,7 +28,8 @@ TEXT_SPEAK = {
     "thurs": "thursday", "fri": "friday", "feb": "february", "sept": "september", "oct": "october", "nov": "november",
     "evry": "every", "xtra": "extra", "wkly": "weekly", "tmrw": "tomorrow", "nxt": "next", "rly": "really",
     "luv": "love", "luvs": "loves", "wiv": "with", "cos": "because", "coz": "because", "cuz": "because",
-    "infront": "in front", "alot": "a lot", "missus": "mrs",
+    "infront": "in front", "t1": "type 1", "nv": "non-verbal", "vids": "videos", "any1": "anyone", "sum1": "someone",
+    "fone": "phone", "agen": "again", "hosp": "hospital", "alot": "a lot", "missus": "mrs",
 }  # fmt: skip
 # The rest may be meant as typed ("Jan", "Epsom Downs"), so the writer decides.
 SHORTHAND = TEXT_SPEAK | {
@@ -39,14 +40,16 @@ SHORTHAND = TEXT_SPEAK | {
 }  # fmt: skip
 COMMON = 2000  # words. Part of a name may be mended into one of these ("Primary"), but into no other.
 SHORT_WORD = 5  # letters. Up to this length one slip makes too many other words, so the sound must match too.
+LONG_WORD = 7  # from this length a near miss of a common word is hardly ever meant
 
 _NUMBER = re.compile(r"(?:y|yr|year|x)?(\d+(?:[.:]\d+)?)[a-z]*", re.I)  # not P7, which is no Year 7
 _RUN_ON_UNIT = re.compile(r"(\d+(?:\.\d+)?)(secs|mins|hrs|wks|mths|yrs)")
-_IN_THE_CALENDAR = re.compile(f"{MONTH}|{WEEKDAY}s?")
-_HEALTH = lexicon.CONDITIONS_AND_MEDICINES
-_HEALTH_WORDS = set(
-    re.findall("[a-z]+", " ".join([*_HEALTH, *lexicon.CONDITIONS.values(), *lexicon.MEDICINES.values()]))
-)
+_IN_THE_CALENDAR = re.compile(f"{MONTH}|{WEEKDAY}s?|reception")
+_HEALTH_WORDS = {
+    word
+    for table in (lexicon.CONDITIONS, lexicon.MEDICINES)
+    for word in re.findall("[a-z]+", " ".join([*table, *table.values()]))
+}
 _SOUNDS = (
     ("ph", "f"), ("ck|(?<=s)ch|c(?![eiyh])|q", "k"), ("c(?=[eiy])|z", "s"), ("[st]ion|shun|shon", "xn"), ("wh", "w"),
     ("igh|y", "i"), (r"(.)\1", r"\1"), ("(?<=...)e$", ""), ("ing$", "in"), ("(?<=...)[aeiou]+", "a"), ("ea|ie", "e"),
@@ -84,10 +87,9 @@ class Dictionary:
         if (run_on := _RUN_ON_UNIT.fullmatch(word)) and form != "number":
             return f"{run_on[1]} {TEXT_SPEAK[run_on[2]]}"
         mended = self._respelt(word)
-        if mended != word and mended in _HEALTH:
-            return self.cased(mended, case)
-        if word.lower() in TEXT_SPEAK and not word.isupper():
-            return self.cased(self.formed(mended, form), "usual" if case == "typed" else case)
+        is_text_speak = word.lower() in TEXT_SPEAK and not (word.isupper() and word.isalpha())
+        if is_text_speak or (mended != word and self._is_plain_slip(word, mended, case)):
+            return self.cased(self.formed(mended, form), case if case == "lower" else "usual")
         return self.cased(self.formed(word, form), case)
 
     def formed(self, word: str, form: str) -> str:
@@ -106,28 +108,41 @@ class Dictionary:
         titled = re.sub(r"(?:^|(?<=-)|(?<=^o'))\w", lambda letter: letter[0].upper(), word.lower())
         return {"typed": word, "lower": word.lower(), "title": titled, "upper": word.upper()}[case]
 
+    def _is_plain_slip(self, word: str, mended: str, case: str) -> bool:
+        if word.lower() in SHORTHAND:
+            return False
+        if mended in lexicon.CONDITIONS_AND_MEDICINES:
+            return True
+        if mended in _HEALTH_WORDS:
+            return word.islower() and len(mended) > SHORT_WORD
+        may_be_a_name = not word.islower() or (case == "title" and sorted(word) != sorted(mended))
+        return len(word) >= LONG_WORD and self.is_common(mended) and not may_be_a_name
+
     def _respelt(self, word: str) -> str:
         """Only a near miss is mended, so that a rare medicine or name does not turn into a common one."""
         typed = word.lower()
         if typed in SHORTHAND or typed in self._usual or len(typed) < SHORT_WORD - 1 or not typed.isalpha():
             return SHORTHAND.get(typed, word)
+        if re.search(r"(.)\1(?:ing|ed)$", typed) and self._plain(typed) != typed:
+            return word  # the list has "nip", so "nipping" is no slip for "napping"
         if typed[-1] == "s" and typed[-2] not in "aiosu" and self.is_everyday(typed[:-1]):
             return self._plural(typed[:-1]) or word  # one that the list lacks stays, as does "nans" for "nan's"
-        near = process.extract(
-            typed, self._by_opening.get(typed[0], []), scorer=OSA.distance, score_cutoff=2, limit=None
-        )
+        others, most = self._by_opening.get(typed[0], []), max(2, len(typed) // 4)
+        near = process.extract(typed, others, scorer=OSA.distance, score_cutoff=most, limit=None)
         if len(typed) < SHORT_WORD:  # it may be initials, and a stay in "picu" is no diagnosis of pica
             near = [found for found in near if set(found[0]) == set(typed)]
         sound = _sound(typed)
         alike = [(place, other) for other, _, place in near if _sound(other) == sound or sorted(other) == sorted(typed)]
-        one_slip = [(place, other) for other, slips, place in near if slips == 1 and len(typed) > SHORT_WORD]
+        one_slip = [
+            (place, other)
+            for other, slips, place in near
+            if slips == 1 and len(other if other in _HEALTH_WORDS else typed) > SHORT_WORD
+        ]
         return min(alike or one_slip, default=(0, word))[1]
 
     def _inflected(self, word: str, form: str) -> str:
         typed = self._respelt(word).lower()
-        root = re.sub(r"(?:i?e?(?<!s)s|ing|i?ed)$", "", typed)
-        roots = [*(root + ending for ending in ("", "e", "y", "ie")), re.sub(r"(.)\1$", r"\1", root)]
-        plain = (root != typed and self._commonest(roots, like=typed)) or typed
+        plain = self._plain(typed)
         if form == "plain":
             options = [plain]
         elif form == "s":
@@ -135,6 +150,11 @@ class Dictionary:
         else:
             options = [start + form for start in (plain, plain.removesuffix("e"), plain + plain[-1], plain[:-1] + "i")]
         return self._commonest(options, like=typed) or word
+
+    def _plain(self, word: str) -> str:
+        root = re.sub(r"(?:i?e?(?<!s)s|ing|i?ed)$", "", word)
+        roots = [*(root + ending for ending in ("", "e", "y", "ie")), re.sub(r"(.)\1$", r"\1", root)]
+        return (root != word and self._commonest(roots, like=word)) or word
 
     def _plural(self, word: str) -> str:
         plural = self._inflected(word, "s")

@@ -5,6 +5,7 @@ import re
 from memories.extraction.builtin.spans import Span
 from memories.language import lexicon
 from memories.language.cues import AWAITED
+from memories.language.dates import WEEKDAY
 from memories.language.subjects import values
 from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category
@@ -33,12 +34,15 @@ _CAME_FROM = re.compile(r"\b(?:joined|moved|transferred|came|arrived)\b.{0,60}? 
 _PROSPECT = any_of(
     r"""there(?:'?s| is) an?, appl(?:y|ied|ying), offer\w*, look(?:ed|ing) (?:at|a?round), visit\w*, want\w*, nearest,
     prefer\w*, consider\w*, suggest\w*, recommend\w*, hop(?:e|ing), not (?:feel|think|believe), put (?:down|first),
-    first choice"""
+    first choice, r[au]ng, phoned, emailed, heard"""
 )
+_REPORTED = re.compile(r"\b(?:says?|said|reckons?|hear|apparently) $", re.I)
+_ON_SET_DAYS = re.compile(rf" on {WEEKDAY}", re.I)
 _GOES_THERE = any_of(r"(?:s?he'?s|is|now|still|currently) (?:\w+ )?at, goes, attends, started, moved, joined")
 _HAS_NOT = any_of(r"ha(?:s|ve)(?: not|n'?t) (?:been )?(?:\w+ed|gone off|worn off|lost)")
 _FOR_GOOD = any_of("since, for, in, any ?more, once, now, again")
 _GOING = re.compile(r"(?:Has |Is |Was )?(?:passed away|died|dead|retir(?:ed|ing)|resigned|on maternity)\b", re.I)
+_NAMED_GOING = re.compile(r"(?:Mrs?|Ms|Miss|Mx|Dr)(?: [A-Z][\w'-]+){1,2} (?:has |is )?(?:left|retir|gone|leav|mov).*")
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
     rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,
@@ -88,7 +92,9 @@ def may_not_be_the_school(span: Span, fact: str) -> bool:
     is_a_prospect = _PROSPECT.search(said) and not _GOES_THERE.search(naming)
     came_from = _CAME_FROM.search(said)
     is_former = _FORMER.search(naming) or _LEFT.search(lead_up) or (came_from and came_from["name"] in fact.split())
-    return bool(is_a_prospect or is_former or keeps_the_school(span))
+    is_spoken_of = _REPORTED.search(lead_up) and span.text.startswith((" is ", " are ", " has "), span.end)
+    is_on_set_days = _ON_SET_DAYS.search(fact)  # which replaces no school
+    return bool(is_a_prospect or is_former or is_spoken_of or (keeps_the_school(span) and not is_on_set_days))
 
 
 def keeps_the_school(span: Span) -> bool:
@@ -109,6 +115,11 @@ def may_go_on(span: Span) -> bool:
 def is_an_adults_going(fact: str) -> bool:
     """Whether this is like "Retired in June": said of an adult, whose name the wording has lost."""
     return bool(_GOING.match(fact))
+
+
+def is_only_a_going(fact: str) -> bool:
+    """Whether this is like "Mrs Roe has left", which does not say what she was to the child."""
+    return bool(_NAMED_GOING.fullmatch(fact))
 
 
 def _before(span: Span) -> str:

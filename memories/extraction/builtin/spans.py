@@ -11,10 +11,11 @@ from memories.vocabulary import Category
 
 # Doubt about where a fact ends should not lose the fact, so being inside one counts for more than its edges.
 INSIDE_WEIGHT, INSIDE_HEAD_START = 1.5, 1.0
-LONGEST_SPAN = 260  # characters
+LONGEST_SPAN, NEARBY = 260, 80  # characters
 
 _NO_BUT = re.compile(r"no,? (?=(?:just|only) \w)", re.I)  # "no, just SEN support" does not deny the support
 _YEAR = re.compile(r" (?:(?:last|next) year|20\d\d|ago)\b")  # without which "in March" would be the wrong March
+_YEAR_FIRST = re.compile(r"\b(?:last|next) year,? $", re.I)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Span:
     @property
     def quote(self) -> str:
         return self.text[self.start : self.end]
+
+    @property
+    def surroundings(self) -> str:
+        return self.text[max(0, self.start - NEARBY) : self.end + NEARBY]
 
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
@@ -64,9 +69,10 @@ def describe(read: Read, first: int, end: int) -> Span:
     scores, last = read.scores[first:end].mean(0), int(read.words.offsets[end - 1, 1])
     start = int(read.words.offsets[first, 0])
     answer, year = _NO_BUT.match(read.words.text, start, last), _YEAR.match(read.words.text, last)
+    opening = _YEAR_FIRST.search(read.words.text, max(0, start - len(" next year, ")), start)
     return Span(
         read.words.text,
-        start=answer.end() if answer else start,
+        start=answer.end() if answer else opening.start() if opening else start,
         end=year.end() if year else last,
         category=CATEGORIES[scores[HEADS["category"]].argmax()],
         status=STATUSES[scores[HEADS["status"]].argmax()],

@@ -18,6 +18,7 @@ HOPELESS = math.log(0.03)  # a draft with less of a chance than this would never
 LONGEST = 36  # words
 
 _TITLES = ("Mr", "Mrs", "Ms", "Mx", "Dr", "St")
+_IS = ("is", "are", "hes", "shes", "theyre", "he's", "she's", "they're")
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 
 
@@ -107,8 +108,9 @@ class Writer:
         word = self._dictionary.variant(typed, form, case)
         if not follows:
             return self._agreeing(word, after=source.words[place - 1] if place else "")
-        if follows[-1] in _TITLES and word.islower():
-            return self._dictionary.cased(word, "title")
+        if follows[-1] in _TITLES:
+            name = typed if follows[-1] != "St" else word
+            return self._dictionary.cased(name, "title") if name.islower() or name.isupper() else name
         is_an_altered_name = case == "title" and not self._dictionary.is_common(word) and not typed.endswith("'s")
         return self._dictionary.cased(typed, case) if is_an_altered_name else word
 
@@ -116,7 +118,7 @@ class Writer:
         """A line opens in the singular, even from "they faint", "she does guess" or "they are very shy"."""
         if opening.lower() in _SINGULAR:
             return _SINGULAR[opening.lower()]
-        if after.lower() in ("is", "are") and opening.lower() in ("very", "unable"):
+        if after.lower() in _IS and opening.lower() in ("very", "unable", "doing", "learning", "studying"):
             return f"is {opening.lower()}"
         if after.lower() not in ("they", "does") or opening.lower() in ("can", "will", "still", "just", "even"):
             return opening

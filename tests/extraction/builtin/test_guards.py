@@ -183,7 +183,7 @@ def test_a_later_allergen_that_the_tagger_did_not_mark_is_asked_about_and_never_
     assert PLAUSIBLE <= confidence_in(second, found) < SURE
 
 
-@pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Passed away in March"])
+@pytest.mark.parametrize("fact", ["Died last winter", "Has retired", "Passed away in March", "Mrs Roe has left"])
 def test_an_adults_going_is_not_said_of_the_child(fact):
     assert confidence_in(Choice(fact, 1.0), span(fact, "history")) < PLAUSIBLE
 
@@ -217,6 +217,8 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Attends Bramble", "Fridays at [Bramble], the other days at school", "school"),
         ("Attends Netherby", "at his old school [Netherby] he had a tent", "school"),
         ("Attends Coldbrook", "they told us to apply to [Coldbrook]", "school"),
+        ("Attends Coldbrook", "a neighbour says [Coldbrook] is lovely", "school"),
+        ("Attends Coldbrook", "i phoned [Coldbrook] and they are full", "school"),
         ("Attends Ashby", "we deregistered him from [Ashby]", "school"),
         ("Attends Ashby", "[He joined us in May from Ashby]", "school"),
         ("Attends Coldbrook", "We do not think that [Coldbrook] is right for him", "school"),
@@ -231,6 +233,11 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
 )
 def test_a_doubtful_school_or_a_relatives_diagnosis_is_put_to_the_parent(fact, marked, category):
     assert PLAUSIBLE <= confidence_in(Choice(fact, 1.0), span(marked, category)) < SURE
+
+
+def test_a_second_setting_on_set_days_is_stored():
+    said = span("[Fridays at Bramble], the other days at school", "school")
+    assert confidence_in(Choice("Attends Bramble on Fridays", 1.0), said) >= SURE
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,16 @@
-"""Slips of the writer's that read well, and so get past the tagger's check of a wording."""
+"""Mistakes of the writer's that read well, and so get past the tagger's check of a wording."""
 
 import re
 
-from memories.extraction.builtin.spans import Span
-from memories.extraction.builtin.writer import Wording
-from memories.language import cues, dates, lexicon
+from memories.extraction.builtin.spans import NEARBY, Span
+from memories.language import cues, lexicon
 from memories.language.likeness import TRAITS
 from memories.language.quoting import REACH
-from memories.language.reading import CUE_TERMS, FEELINGS, STANDING
 from memories.language.states import PLANS
 from memories.language.support import ANSWER_REACH
 from memories.language.words import CONTRACTED_NOT, any_of, plain, term_set, terms, words
 from memories.vocabulary import Category
 
-NEARBY = 80  # characters
-
-_CLAIMS = FEELINGS | term_set("struggles good EHCP teacher")  # of the words that the writer may add
 _DENIED = re.compile(rf"\b(?:not|never|cannot|nae|{CONTRACTED_NOT}) ((?:\w+ ){{0,2}}\w+)", re.I)
 _CLAUSE_BREAK = re.compile(r"[.!?\n]|\b(?:and|but|so)\b", re.I)
 _NONE_OF = re.compile(r"\bno (\w+)(?=[,.;!]|$)", re.I)
@@ -24,7 +19,7 @@ _HAD_OR_NOT = term_set("EHCP plan").union(lexicon.CONDITIONS)
 _DENIES_IN_OTHER_WORDS = any_of("dislikes, hates, upset, scared, struggles, only, unless, needs")
 _POINTLESS = re.compile(
     r"(?:Person|Lady|Woman|Man|One) is |(?:EHCP?|Plan) is (?:Mrs?|Ms|Miss|Mx|Dr) "
-    r"|(?:Was d|D)iagnosed (?:by|in|at|on|last)\b(?!.* (?:with|as) )"
+    r"|(?:Has|Sees) an? (?:chap|man|lady|woman) |(?:Was d|D)iagnosed (?:by|in|at|on|last)\b(?!.* (?:with|as) )"
 )
 _BROKEN_OFF = re.compile(r" (?:and|or|but|the|an?|if|when|because|their)$")
 _TWO_PERIODS = re.compile(
@@ -35,13 +30,10 @@ _NOBODY = any_of("nobody, no.one")
 _WHICH_ONE = any_of("private, independent, supervising, supply, deputy")
 _EXCEPT = any_of("except, apart from, other than")
 _PART_OF_THE_DAY = any_of("(?:in|during) the day(?:time)?, daytime, at night")
+_NOT_QUITE = any_of(r"hardly(?! any| ever), barely(?! any| ever), (?:nearly|almost) (?!always)\w+(?:s|ed)")
 _IN_THEORY = any_of("would, might, could")
 _HELPS = any_of("helps?, works?, calms?, calmed")
 _NO_LONGER_HAS = re.compile(r"No longer (?:has|sees|gets) (?:an? |the |his |her )?(?P<what>.+)")
-_DANGLING = re.compile(r"\b\w+s (?:it|them)(?: off| on| worse| better)?$")
-_SOME_KIND_OF = term_set("assessment operation test appointment session pump tube unit card accidents type 1 2")
-_POSTS = {*lexicon.ROLES, *lexicon.THERAPIES}
-_TEACHING = term_set("teacher teaches taught class") | {"class_teacher"}
 _HANDED_ON = any_of("changed, changing, swapped, switched, new, old, previous, another")
 _OTHER_PLANS = PLANS - {"ehcp", "plan"}
 _SUPPORT = {*lexicon.THERAPIES, *lexicon.MEDICINES, "sen_support"}
@@ -52,29 +44,15 @@ _NO_MEDICINE = term_set("Makaton PECS").union(lexicon.THERAPIES, lexicon.CONDITI
     "medication"
 }
 _GIVEN_UP = re.compile(
-    r"\b(?:swapped|replaced|(?:switched|changed|moved) from|instead of) (?:the |his |her )?(\w+)", re.I
+    r"\b(?:off|swapped|replaced|(?:swapped|switched|changed|moved)(?: him| her| them)? from|instead of) "
+    r"(?:the |his |her )?(?!him|her|them|from|off)(\w+)",
+    re.I,
 )
-
-
-def is_a_guess(wording: Wording, span: Span, *, asked: str, in_a_chat: bool) -> bool:
-    """Whether a word is far-fetched, a feeling or a role is only implied, or it sounds too settled or too vague."""
-    said = term_set(f"{asked} {_around(span)}")
-    is_implied = bool(term_set(wording.fact) & _CLAIMS - said)
-    is_doubtful = in_a_chat and (_sounds_settled(wording.fact, span) or _is_vague(wording.fact))
-    return wording.is_far_fetched or is_implied or is_doubtful
-
-
-def swaps_the_role(fact: str, span: Span, *, asked: str) -> bool:
-    """Whether it makes a teacher, unbidden, of someone who may hold the other post that was just spoken of."""
-    if not fact.startswith("Teacher is "):
-        return False
-    said = term_set(f"{asked} {_around(span)}")
-    return said.isdisjoint(_TEACHING) and not said.isdisjoint(_POSTS)
 
 
 def misleads(fact: str, span: Span) -> bool:
     """Whether it lacks its point or its "not", keeps a medicine that was given up, or says more than was said."""
-    slips = (
+    mistakes = (
         _has_no_point,
         _says_how_often_twice,
         _loses_what_was_named,
@@ -87,7 +65,7 @@ def misleads(fact: str, span: Span) -> bool:
         _takes_no_medicine,
         _keeps_what_was_given_up,
     )
-    return any(slip(fact, span) for slip in slips)
+    return any(mistake(fact, span) for mistake in mistakes)
 
 
 def _has_no_point(fact: str, _: Span) -> bool:
@@ -109,13 +87,13 @@ def _awaits_what_is_only_lacking(fact: str, span: Span) -> bool:
     """ "No plan yet" does not say that one is coming."""
     if not (fact.startswith("Awaiting ") and _NONE_YET.search(span.quote)):
         return False
-    near = plain(_around(span))
+    near = plain(span.surroundings)
     return not any(cue.search(near) for cue in (cues.AWAITED, cues.REQUESTED, cues.PLANNED))
 
 
 def _joins_two_names(fact: str, span: Span) -> bool:
     """Whether someone's first name and surname were both typed, but not side by side."""
-    name, near = _FULL_NAME.search(fact), plain(_around(span)).lower()
+    name, near = _FULL_NAME.search(fact), plain(span.surroundings).lower()
     return bool(name and set(name[0].lower().split()) <= set(words(near)) and name[0].lower() not in near)
 
 
@@ -125,6 +103,7 @@ def _drops_a_limit(fact: str, span: Span) -> bool:
     limits += [_NOBODY] * (span.category is Category.DIAGNOSIS and not cues.NEGATED.search(fact))
     limits += [_WHICH_ONE] * (span.category is Category.PROFESSIONAL)
     limits += [_EXCEPT, _PART_OF_THE_DAY] * (span.status == "ended")
+    limits += [_NOT_QUITE] * (span.category in TRAITS)
     limits += [_IN_THEORY] * bool(_HELPS.search(fact))
     return any(limit.search(span.quote) and not limit.search(fact) for limit in limits)
 
@@ -132,7 +111,7 @@ def _drops_a_limit(fact: str, span: Span) -> bool:
 def _ends_what_goes_on(fact: str, span: Span) -> bool:
     """As "No longer has a physio" would from "we have changed physio"."""
     gone = _NO_LONGER_HAS.fullmatch(fact)
-    return bool(gone and term_set(gone["what"]) <= _POSTS and _HANDED_ON.search(span.quote))
+    return bool(gone and term_set(gone["what"]) <= lexicon.POSTS and _HANDED_ON.search(span.quote))
 
 
 def _names_another_plan(fact: str, span: Span) -> bool:
@@ -160,19 +139,6 @@ def _takes_no_medicine(fact: str, span: Span) -> bool:
     return bool(thing & _NO_MEDICINE) or (taken["thing"].isupper() and thing.isdisjoint(lexicon.MEDICINES))
 
 
-def _sounds_settled(fact: str, span: Span) -> bool:
-    """A diagnosis is left out, as screening has a sure way of rewording one as suspected."""
-    if span.status != "pending" or span.category is Category.DIAGNOSIS:
-        return False
-    return not (cues.is_pending(fact, span.category) or cues.HEDGED.search(fact) or dates.tense(fact) == dates.FUTURE)
-
-
-def _is_vague(fact: str) -> bool:
-    """As in "White noise stops it" or "Had an operation in May", which leave the reader asking what."""
-    named = term_set(dates.without_dates(fact)) - STANDING - CUE_TERMS
-    return bool(_DANGLING.search(fact)) or (bool(named) and named <= _SOME_KIND_OF)
-
-
 def _drops_a_not(fact: str, span: Span) -> bool:
     """As "Talks much" would from "he is not talking much", or "Has an EHCP" from the answer "no, just SEN support"."""
     if span.status == "pending" or any(cue.search(fact) for cue in (cues.NEGATED, cues.ENDED, cues.REFUSED)):
@@ -187,7 +153,3 @@ def _drops_a_not(fact: str, span: Span) -> bool:
         is_the_question = len(borrowed) > 1 or (span.category in TRAITS and 2 * len(borrowed) > len(term_set(fact)))
         denied |= borrowed if is_the_question else borrowed & _HAD_OR_NOT
     return bool(denied & term_set(fact))
-
-
-def _around(span: Span) -> str:
-    return span.text[max(0, span.start - NEARBY) : span.end + NEARBY]

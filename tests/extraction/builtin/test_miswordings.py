@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from memories.extraction.builtin.slips import is_a_guess, misleads, swaps_the_role
+from memories.extraction.builtin.guesses import is_a_guess, is_made_up
+from memories.extraction.builtin.misleading import misleads
 from memories.extraction.builtin.writer import Wording
 from tests.extraction.builtin.test_guards import span
 
@@ -84,6 +85,8 @@ def test_only_a_medicine_is_taken(said, fact, is_misleading):
         ("no more pads in the daytime", "ended", "No longer wears pads", True),
         ("OT is up from once a month to every week", "current", "Has OT once a month every week", True),
         ("OT twice a week and physio once", "current", "Has OT twice a week and physio once a week", False),
+        ("we swapped her off the Ritalin onto Elvanse", "current", "Takes Ritalin", True),
+        ("we swapped her off the Ritalin onto Elvanse", "current", "Takes Elvanse", False),
         ("a timer would sort it", "current", "A timer helps", True),
         ("we have changed dietitian", "ended", "No longer has a dietitian", True),
         ("the dietitian discharged him", "ended", "No longer sees the dietitian", False),
@@ -105,7 +108,8 @@ def test_a_diagnosis_keeps_the_whole_name_of_its_condition(fact, is_misleading):
     [("Is the SENCO still Mrs Day?", True), ("Who does he have this year?", False), ("Teacher or SENCO?", False)],
 )
 def test_the_holder_of_another_post_is_not_made_a_teacher(asked, is_swapped):
-    assert swaps_the_role("Teacher is Mr Roe", span("it is Mr Roe now", "professional"), asked=asked) is is_swapped
+    said = span("it is Mr Roe now", "professional")
+    assert is_made_up("Teacher is Mr Roe", said, asked=asked, in_a_chat=True) is is_swapped
 
 
 @pytest.mark.parametrize(
@@ -125,3 +129,29 @@ def test_a_wording_may_not_be_pieced_together_from_what_is_near(said, fact, is_m
 
 def test_what_nobody_has_diagnosed_is_no_diagnosis():
     assert misleads("Diagnosed with dyslexia", span("nobody has diagnosed dyslexia", "diagnosis"))
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "is_misleading"),
+    [
+        ("she can barely hold a pen", "Cannot hold a pen", True),
+        ("he almost chokes on crusts", "Chokes on crusts", True),
+        ("he wakes nearly every night", "Wakes every night", False),
+    ],
+)
+def test_what_is_not_quite_so_is_not_worded_as_so(said, fact, is_misleading):
+    assert misleads(fact, span(said)) is is_misleading
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "fact", "is_invented"),
+    [
+        ("Is it the corridors?", "not really, lunch. [he gags at the smell]", "Gags at the smell of corridors", True),
+        ("Is it the corridors?", "yes [he gags at the smell]", "Gags at the smell of corridors", False),
+        ("What helps him sleep?", "a bath. [a long story]", "A long story helps him sleep", False),
+        ("", "[being hurried] gets us nowhere", "Being hurried helps", True),
+        ("", "[being sung to] works every time", "Being sung to helps", False),
+    ],
+)
+def test_a_wording_may_not_supply_a_point_that_the_parent_did_not_make(asked, said, fact, is_invented):
+    assert is_made_up(fact, span(said), asked=asked, in_a_chat=True) is is_invented
