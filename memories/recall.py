@@ -4,6 +4,7 @@ Ranking is exact, over one child's rows: a global approximate index loses result
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -21,6 +22,10 @@ from memories.vocabulary import Category
 LIMIT = 30
 HEADING = "CHILD CONTEXT:"
 LOOKS_LIKE_A_HEADING = re.compile(rf"(CONTEXT|{'|'.join(Category)}) ?[:\uff1a]", re.IGNORECASE)
+
+_FIELDS = (
+    "id", "category", "fact", "status", "extracted_key", "pinned", "confirmed_at", "stale_at", "origin_id", "embedding",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,11 @@ def context_for(child: Child, *, question: str = "", now: datetime) -> Context:
     return Context("\n".join(block) if chosen else "", [row.id for row in chosen], len(ranked) - len(chosen))
 
 
-def relevant_to(text: str, *, child: Child) -> tuple[Known, ...]:
-    """The memories that an extractor is shown beside this text."""
-    return tuple(Known.of(row) for row in _by_relevance(child, text)[:LIMIT])
+def relevant_to(text: str, *, child: Child, after: Sequence[int] = ()) -> tuple[Known, ...]:
+    """The memories that an extractor is shown beside this text. Those from the messages that it comes `after` lead."""
+    turns = {message_id: turn for turn, message_id in enumerate(after)}
+    ranked = sorted(_by_relevance(child, text), key=lambda row: row.origin_id not in turns)
+    return tuple(Known.of(row, turns.get(row.origin_id)) for row in ranked[:LIMIT])
 
 
 def _by_relevance(child: Child, text: str) -> list[Any]:
@@ -68,9 +75,8 @@ def _by_relevance(child: Child, text: str) -> list[Any]:
 
 @prepared
 def _newest_first(child_id: UUID) -> QuerySet[Memory, Any]:
-    fields = ("id", "category", "fact", "status", "extracted_key", "pinned", "confirmed_at", "stale_at", "embedding")
     active = Memory.objects.active().filter(child=child_id)
-    return active.order_by("-confirmed_at", "created_at").values_list(*fields, named=True)
+    return active.order_by("-confirmed_at", "created_at").values_list(*_FIELDS, named=True)
 
 
 def _as_data(fact: str) -> str:

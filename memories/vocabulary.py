@@ -82,6 +82,7 @@ class Doubt(StrEnum):
     UNRELATED = "unrelated"  # the document is about no one child, or about an adult
     BEFORE_PURGE = "before_purge"
     UNDATED = "undated"
+    TAKEN_BACK = "taken_back"  # the parent seemed to correct it a moment later
 
 
 class Refusal(StrEnum):

@@ -189,7 +189,13 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "other_name",
-                    models.CharField(blank=True, help_text="Whom it is about, if not the child.", max_length=100),
+                    models.CharField(blank=True, help_text="Its subject's name, if not the child's.", max_length=100),
+                ),
+                (
+                    "is_about_child",
+                    models.BooleanField(
+                        default=True, help_text="If it seems not to be, its facts wait for the parent."
+                    ),
                 ),
                 (
                     "scanned_pages",

@@ -18,7 +18,7 @@ Leave dates as said.
 - quote: the parent's exact words.
 - about: "" for the child, else a sibling's name or "other".
 - status: pending if awaited, requested, recommended or suspected; ended if stopped or ruled out. Say so in the fact.
-- replaces: numbers of known facts that are no longer true. A second diagnosis replaces nothing.
+- replaces: numbers of known facts now untrue or taken back. A second diagnosis replaces nothing.
 - key: a topic slug. confidence: 0 to 1.
 - preference covers likes, triggers and communication; provision covers therapy, support and medication."""
 

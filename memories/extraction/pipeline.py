@@ -16,7 +16,7 @@ from django.utils import timezone
 from children.models import Child, Conversation, Document, Message, Reading, Thread
 from children.prepared import execute, prepared
 from memories import budget, store
-from memories.extraction import validation, windows
+from memories.extraction import afterthoughts, validation, windows
 from memories.extraction.types import Extractor, ExtractorUnavailableError
 from memories.language import memo
 from memories.loading import once
@@ -75,7 +75,8 @@ def learn_from(messages: list[Message], thread: Thread, *, now: datetime | None 
     if extraction.tokens:
         execute(COUNT_TOKENS, extraction.tokens)
     findings, rejections = validation.screen(extraction.proposals, window)
-    store.remember(store.Lesson(messages, findings, rejections), now=now or timezone.now())
+    findings, retractions = afterthoughts.look_back(findings, window, doubted=extraction.taken_back)
+    store.remember(store.Lesson(messages, findings, rejections, retractions), now=now or timezone.now())
 
 
 def extractor_for(child: Child) -> Extractor:

@@ -1,11 +1,13 @@
 """What passes between the steps of extraction. Nothing here touches the database."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, Literal, NamedTuple, Protocol
 from uuid import UUID
 
 from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
+
+ONE_SITTING = timedelta(hours=2)
 
 # Several times quicker than calling the enum, and every message does it for each of the child's memories.
 _CATEGORIES = {category.value: category for category in Category}
@@ -40,13 +42,13 @@ class Known(NamedTuple):
     status: Status
     key: str
     confirmed_at: datetime
+    turn: int | None = None  # index into `Window.turns`, if it was learned from one of them
 
     @classmethod
-    def of(cls, row: Any) -> "Known":
+    def of(cls, row: Any, turn: int | None = None) -> "Known":
         """From a memory, or from a tuple with its field names."""
-        return cls(
-            row.id, _CATEGORIES[row.category], row.fact, _STATUSES[row.status], row.extracted_key, row.confirmed_at
-        )
+        category, status = _CATEGORIES[row.category], _STATUSES[row.status]
+        return cls(row.id, category, row.fact, status, row.extracted_key, row.confirmed_at, turn)
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,12 @@ class Window:
     def is_chat(self) -> bool:
         return self.content_type is ContentType.CONVERSATION
 
+    def is_one_sitting(self, earlier: int | None, later: int) -> bool:
+        """Whether one turn of a chat came shortly before another."""
+        if earlier is None or not 0 <= earlier < later or not self.is_chat:
+            return False
+        return self.turns[later].said_at - self.turns[earlier].said_at < ONE_SITTING
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -78,6 +86,7 @@ class Proposal:
     about: str = ""  # empty for the child; otherwise a sibling's name, or "other"
     replaces: tuple[int, ...] = ()  # indexes into `Window.known`
     checked: bool = False  # the extractor has asked of each of those in turn whether it still holds
+    is_taken_back: bool = False  # by a later turn, as far as the extractor can tell
     key: str = ""
     extracted_type: str = ""
 
@@ -86,6 +95,7 @@ class Proposal:
 class Extraction:
     proposals: list[Proposal] = field(default_factory=list)
     tokens: int = 0
+    taken_back: frozenset[UUID] = frozenset()  # memories from this sitting that a later turn seems to correct
 
 
 class Extractor(Protocol):
@@ -120,6 +130,14 @@ class Finding:
     raw_category: CandidateCategory = CandidateCategory.FACT
     doubt: Doubt | None = None
     sibling_id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class Retraction:
+    """A memory that the parent has taken back. Unless that is plain, they are asked."""
+
+    memory_id: UUID
+    is_plain: bool
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from memories import classifying
-from memories.extraction.afterthoughts import ONE_SITTING, without_slips
-from memories.extraction.types import Finding, Person, Proposal, Rejection, Window
+from memories.extraction.types import ONE_SITTING, Finding, Person, Proposal, Rejection, Window
 from memories.language import attribution, cues, dates, lexicon, privacy
 from memories.language.corrections import corrections_in
 from memories.language.quoting import Passage, Quote, without_private_details
@@ -61,8 +60,7 @@ def screen(proposals: Sequence[Proposal], window: Window) -> tuple[list[Finding]
             placed.append(_judge(proposal, source))
         except _RefusedError as refused:
             rejections.append(Rejection(refused.reason, source.turn_of(proposal), _raw_category(proposal)))
-    findings = [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))]
-    return without_slips(findings, window), rejections
+    return [finding for _, finding in sorted(placed, key=lambda pair: (pair[1].turn, pair[0]))], rejections
 
 
 def _raw_category(proposal: Proposal) -> CandidateCategory:
@@ -115,9 +113,8 @@ class _Source:
         return any(fix.touches(quote.start, quote.end) and fix.is_ignored_by(fact) for fix in self.corrections[turn])
 
     def parent_before(self, turn: int) -> str:
-        earlier = [self.window.turns[i] for i in (turn - 2, turn - 1) if i in self.passages]
-        just_now = earlier and self.window.turns[turn].said_at - earlier[-1].said_at < ONE_SITTING
-        return earlier[-1].text if just_now and self.window.is_chat else ""
+        earlier = next((i for i in (turn - 1, turn - 2) if i in self.passages), -1)
+        return self.window.turns[earlier].text if self.window.is_one_sitting(earlier, turn) else ""
 
     def question_before(self, turn: int) -> str:
         asked = self.window.turns[turn - 1]
@@ -200,6 +197,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
     is_borne_out = proposal.checked and bool(replaced) and category is not Category.DIAGNOSIS
     is_weak = (support is Support.WEAK or standing.unsure) and not is_borne_out
     unsure = proposal.confidence < SURE or is_weak or source.leans_on_an_old_question(fact, turn, quote)
+    doubt = Doubt.UNSURE if unsure else Doubt.TAKEN_BACK if proposal.is_taken_back else None
     inferred_type = classifying.extracted_type(fact, category, pending=standing.pending)
     return Finding(
         fact=fact,
@@ -216,7 +214,7 @@ def _finding(proposal: Proposal, fact: str, category: Category, turn: int, quote
         checked=proposal.checked,
         extracted_type=next((kind for kind in ExtractedType if kind == proposal.extracted_type), inferred_type),
         raw_category=classifying.candidate_category(fact, category, pending=standing.pending),
-        doubt=Doubt.SIBLING if sibling else Doubt.UNSURE if unsure else None,
+        doubt=Doubt.SIBLING if sibling else doubt,
         sibling_id=sibling.id if sibling else None,
     )
 

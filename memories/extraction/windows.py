@@ -70,7 +70,7 @@ def window_of(messages: list[Message], thread: Thread) -> Window:
         child=person,
         turns=turns,
         siblings=siblings,
-        known=recall.relevant_to(new_text, child=child),
+        known=recall.relevant_to(new_text, child=child, after=[message.pk for message in messages]),
         content_type=ContentType(thread.content_type),
         ahead=tuple(map(_turn, _after(messages[-1].pk, thread.pk))) if isinstance(thread, Document) else (),
     )

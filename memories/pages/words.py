@@ -29,6 +29,7 @@ DOUBTS = {
     Doubt.OTHER_CHILD: "The document seems to name a different child.",
     Doubt.UNRELATED: "The document does not seem to be about your child.",
     Doubt.UNDATED: "The document has no date, and this differs from what we knew.",
+    Doubt.TAKEN_BACK: "You seemed to correct this a moment later, so it is not being used.",
     Doubt.BEFORE_PURGE: "This is from before you removed some memories, so it might be one of them.",
 }
 

@@ -13,11 +13,12 @@ from children.errors import BadValueError, WrongStateError
 from children.models import Child, Document, Message, Owner, Reading
 from children.prepared import execute, saving
 from memories import classifying, policy, reconciling
-from memories.extraction.types import Finding, Known, Rejection
+from memories.extraction.types import Finding, Known, Rejection, Retraction
 from memories.language import memo
 from memories.language.privacy import private_detail
 from memories.models import Decision, Memory, MemoryCandidate
 from memories.store.ledger import Ledger, is_newer
+from memories.store.retracting import retract
 from memories.vocabulary import Category, ContentType, Doubt, ExtractedType, Refusal, Status
 
 # $1 is any number of candidates, as JSON. Its keys that are no column, such as Django's `_state`, are passed over.
@@ -36,6 +37,7 @@ class Lesson:
     messages: Sequence[Message]
     findings: Sequence[Finding]
     rejections: Sequence[Rejection]
+    retractions: Sequence[Retraction] = ()
 
 
 @transaction.atomic
@@ -62,6 +64,9 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
         for no in lesson.rejections
     ]
     doubtful = []
+    for retraction in lesson.retractions:
+        if (question := retract(ledger, retraction.memory_id)) and not retraction.is_plain:
+            doubtful.append(question)
     for finding in lesson.findings:
         origin = lesson.messages[finding.turn]
         if doubt := _doubt_about(finding, origin, ledger):

@@ -157,6 +157,11 @@ class Ledger:
         if "entries" in vars(self):
             self.entries[row.fact_hash] = Entry._make(getattr(row, name) for name in Entry._fields)
 
+    def remove(self, row: Memory) -> None:
+        """Leave no trace of it, as if it had never been learned."""
+        self.entries.pop(row.fact_hash)
+        row.delete()
+
     def log(self, memory_ids: list[UUID], kind: Kind) -> None:
         execute(*self._logging(memory_ids, kind))
 

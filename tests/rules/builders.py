@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 from memories.classifying import describe
+from memories.extraction.afterthoughts import look_back
 from memories.extraction.types import Known, Person, Proposal, Turn, Window
 from memories.extraction.validation import screen
 from memories.vocabulary import Category
@@ -41,6 +42,11 @@ def window(*lines, known=(), **fields):
 def proposal(labelled, quote, confidence=0.95, **fields):
     category, fact = labelled.split(": ", 1)
     return Proposal(fact, category, quote, confidence, **fields)
+
+
+def standing(proposals, shown):
+    """The findings that are left once the parent's corrections have been heeded."""
+    return look_back(screen(proposals, shown)[0], shown)[0]
 
 
 def outcome(proposed, shown):

@@ -7,7 +7,7 @@ from memories.extraction.types import Person
 from memories.extraction.validation import screen
 from memories.reconciling import compare
 from memories.vocabulary import Doubt
-from tests.rules.builders import proposal, window
+from tests.rules.builders import proposal, standing, window
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,13 @@ def test_a_memory_stays_unless_the_parent_says_that_it_has_changed(known, text):
 def test_a_correction_amends_a_fact_from_the_same_window():
     shown = window("Her SENCO is Mrs Pollard", "Sorry, Mrs Pollitt not Pollard")
     first = [proposal("professional: SENCO is Mrs Pollard", "SENCO is Mrs Pollard", turn=0)]
-    assert [found.fact for found in screen(first + revisions(shown, first), shown)[0]] == ["SENCO is Mrs Pollitt"]
+    assert [found.fact for found in standing(first + revisions(shown, first), shown)] == ["SENCO is Mrs Pollitt"]
 
 
 def test_a_mistyped_diagnosis_is_dropped_if_just_said_and_questioned_if_stored():
     lines = "She has dyslexia", "A: Since when?", "sorry, dysgraphia, autocorrect"
     said = [proposal(f"diagnosis: Has {it}", it, turn=turn) for turn, it in ((0, "dyslexia"), (2, "dysgraphia"))]
-    assert [found.fact for found in screen(said, window(*lines))[0]] == ["Has dysgraphia"]
+    assert [found.fact for found in standing(said, window(*lines))] == ["Has dysgraphia"]
 
     shown = window(f"read: {lines[0]}", *lines[1:], known=["diagnosis: Has dyslexia"])
     (found,) = screen(revisions(shown, said[1:]), shown)[0]
@@ -116,11 +116,11 @@ def test_a_mistyped_diagnosis_is_dropped_if_just_said_and_questioned_if_stored()
 
 @pytest.mark.parametrize(
     ("afterthought", "doubt"),
-    [("wait no, wrong box. It is clobazam", Doubt.UNSURE), ("Hang on, she has clobazam as well", None)],
+    [("wait no, wrong box. It is clobazam", Doubt.TAKEN_BACK), ("Hang on, she has clobazam as well", None)],
 )
 def test_a_medicine_is_questioned_if_the_parent_owns_to_a_slip_and_names_another(afterthought, doubt):
     said = [proposal(f"provision: Takes {it}", it, turn=turn) for turn, it in ((0, "baclofen"), (2, "clobazam"))]
-    findings, _ = screen(said, window("She takes baclofen", "A: Since when?", afterthought))
+    findings = standing(said, window("She takes baclofen", "A: Since when?", afterthought))
     assert [found.doubt for found in findings] == [doubt, None]
 
 

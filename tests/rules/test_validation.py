@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from memories.extraction.types import Person, Proposal
 from memories.extraction.validation import screen
 from memories.vocabulary import CandidateCategory, Category, ContentType, Doubt, ExtractedType, Refusal, Status
-from tests.rules.builders import LEO, outcome, proposal, window
+from tests.rules.builders import LEO, outcome, proposal, standing, window
 
 ADHD = proposal("diagnosis: Has ADHD", "has ADHD")
 
@@ -268,7 +268,7 @@ def test_a_school_is_filed_as_one_whatever_the_extractor_says():
 )
 def test_a_slip_is_dropped_but_a_change_is_kept_in_the_order_said(second, kept):
     proposed = [proposal("school: In Year 5", "year 5"), proposal("school: In Year 4", "year 4")]
-    assert [found.fact for found in screen(proposed, window("she's in year 4", second))[0]] == kept
+    assert [found.fact for found in standing(proposed, window("she's in year 4", second))] == kept
 
 
 anything = st.one_of(st.none(), st.text(st.characters()), st.floats(), st.integers(), st.lists(st.integers()))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 
 from memories.documents import forms
 from memories.extraction.builtin import lists, subjects
@@ -21,11 +20,13 @@ from memories.extraction.builtin.tagger import Tagged, Tagger
 from memories.extraction.builtin.writer import Writer
 from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
+from memories.language import cues
 from memories.language.corrections import Correction, as_meant, corrections_in
 from memories.language.memo import memoised
-from memories.language.support import ANSWER_REACH, question_in
+from memories.language.support import question_in
 
 DOCUMENT_THREADS = 2
+SECOND_TRY_REACH = 200  # characters. Further into a message, a second reading costs too much.
 
 _SHOUT = re.compile(r"\b[A-Z]+(?:[ ,.'’\d]+[A-Z]+\b){5,}")
 
@@ -39,6 +40,9 @@ class _Passage:
     asked: str  # the assistant's question, or a document's heading
     before: str
     corrections: list[Correction]
+
+    def others_than(self, person: Person) -> list[Person]:
+        return [other for other in (self.window.child, *self.window.siblings) if other.id != person.id]
 
     def quote(self, span: Span) -> str:
         """As typed, not as the tagger was shown it, and with the whole of any correction."""
@@ -57,23 +61,20 @@ class BuiltinExtractor:
         self._readers = ThreadPoolExecutor(DOCUMENT_THREADS)
 
     def propose(self, window: Window) -> Extraction:
-        proposals = self._read_turns(window) if window.is_chat else self._read_passages(window)
-        revised = [self._second_opinion(revision, window) for revision in revisions(window, proposals)]
-        return Extraction([*proposals, *revised])
+        found = read_in_turn(window, self._read) if window.is_chat else self._read_passages(window)
+        revised = [self._second_opinion(revision, window) for revision in revisions(window, found.proposals)]
+        return replace(found, proposals=[*found.proposals, *revised])
 
-    def _read_turns(self, window: Window) -> list[Proposal]:
-        return read_in_turn(window, self._read, partial(takes_back, self._tagger))
-
-    def _read_passages(self, window: Window) -> list[Proposal]:
+    def _read_passages(self, window: Window) -> Extraction:
         """Each is read alone. Those ahead are started too, so that the readers have work while facts are stored."""
         alone = replace(window, known=(), ahead=())
         readings = [self._start(replace(alone, turns=(turn,))) for turn in (*window.turns, *window.ahead)]
         own = enumerate(readings[: len(window.turns)])
-        return [replace(proposal, turn=index) for index, reading in own for proposal in reading.result()]
+        return Extraction([replace(fact, turn=index) for index, reading in own for fact in reading.result().proposals])
 
     @memoised
-    def _start(self, passage: Window) -> Future[list[Proposal]]:
-        return self._readers.submit(self._read_turns, passage)
+    def _start(self, passage: Window) -> Future[Extraction]:
+        return self._readers.submit(self._read, passage, 0)
 
     def _second_opinion(self, revision: Proposal, window: Window) -> Proposal:
         """An ending that a rule found in a chat is put to the parent if the tagger plainly disagrees."""
@@ -84,7 +85,7 @@ class BuiltinExtractor:
         is_disputed = any(memories.still_holds(place, revision.quote, text) for place in revision.replaces)
         return replace(revision, confidence=ASKED) if is_disputed else revision
 
-    def _read(self, window: Window, index: int) -> Iterator[Proposal]:
+    def _read(self, window: Window, index: int) -> Extraction:
         turn, previous = window.turns[index], window.turns[index - 1]
         just_said = previous.text if index and previous.role == "assistant" else ""
         asked = turn.heading or question_in(just_said) or just_said
@@ -92,30 +93,38 @@ class BuiltinExtractor:
         text = _without_shouting(as_meant(turn.text, passage.corrections))
         if not window.is_chat:
             if (entries := forms.proposals(turn, index, window.content_type)) is not None:
-                yield from entries
-                return
+                return Extraction(list(entries))
             text = forms.without_asides(text)
 
         child = subjects.with_likely_pronouns(window.child, text)
-        own = self._facts_about(child, text, passage)
+        tagged = self._tagged(child, text, passage)
+        own = self._facts_about(child, tagged, passage)
+        recent = [memory for memory in window.known if window.is_one_sitting(memory.turn, index)]
+        recent = recent[-3:] if cues.CORRECTION.search(turn.text[:300]) else []
+        slips = frozenset(memory.id for memory in recent if takes_back(self._tagger, turn.text, memory.fact))
         memories = Memories(window.known, child, self._tagger, self._writer, just_said)
-        for span, choices in own.items():
-            yield from _proposals(memories.changed_by(span, choices), passage)
+        changes = (memories.changed_by(span, choices) for span, choices in own.items())
+        proposals = [proposal for change in changes for proposal in _proposals(change, passage)]
         for sibling in window.siblings:
-            # Read again as if the sibling were the child. What both readings claim is the child's, unless shared.
-            if centred := subjects.centred_on(sibling, text):
-                person = subjects.with_likely_pronouns(sibling, text)
-                for span, choices in self._facts_about(person, centred, passage).items():
-                    if not any(map(span.overlaps, own)) or subjects.is_shared(span, text, person, [window.child]):
-                        yield from _proposals(Change(span, choices, ()), passage, about=sibling.name)
+            proposals += self._about_sibling(sibling, text, passage, claimed=list(own))
+        return Extraction(proposals, taken_back=slips)
 
-    def _facts_about(self, person: Person, text: str, passage: _Passage) -> dict[Span, list[Choice]]:
-        window, turn = passage.window, passage.window.turns[passage.turn]
-        others = [other for other in (window.child, *window.siblings) if other.id != person.id]
-        text, name = subjects.singled_out(person, text, others), subjects.first_name(person)
-        tagged = self._tagger.tag(
-            text, child=name, pronouns=person.pronouns, asked=passage.asked, before=passage.before
-        )
+    def _about_sibling(self, sibling: Person, text: str, passage: _Passage, claimed: list[Span]) -> Iterator[Proposal]:
+        """Read again as if the sibling were the child. What both readings claim is the child's, unless shared."""
+        if centred := subjects.centred_on(sibling, text):
+            person = subjects.with_likely_pronouns(sibling, text)
+            for span, choices in self._facts_about(person, self._tagged(person, centred, passage), passage).items():
+                if not any(map(span.overlaps, claimed)) or subjects.is_shared(
+                    span, text, person, [passage.window.child]
+                ):
+                    yield from _proposals(Change(span, choices, ()), passage, about=sibling.name)
+
+    def _tagged(self, person: Person, text: str, passage: _Passage) -> Tagged:
+        text, name = subjects.singled_out(person, text, passage.others_than(person)), subjects.first_name(person)
+        return self._tagger.tag(text, child=name, pronouns=person.pronouns, asked=passage.asked, before=passage.before)
+
+    def _facts_about(self, person: Person, tagged: Tagged, passage: _Passage) -> dict[Span, list[Choice]]:
+        text, turn, others = tagged.text.words.text, passage.window.turns[passage.turn], passage.others_than(person)
 
         def is_claimed(span: Span) -> bool:
             return not (passage.window.is_chat and is_no_claim(span)) and not is_of_someone_else(span, person, others)
@@ -134,7 +143,7 @@ class BuiltinExtractor:
             return choose(wordings, span, self._tagger, asked=passage.asked, in_a_chat=passage.window.is_chat)
 
         choice = Choice(span.wording, 1.0) if span.wording else best(tagged)
-        if not choice.fact and passage.window.is_chat and passage.asked and span.start < ANSWER_REACH:
+        if not choice.fact and passage.window.is_chat and passage.asked and span.start < SECOND_TRY_REACH:
             # The question has led every wording astray, so the answer is read by itself.
             name = subjects.first_name(person)
             choice = best(self._tagger.tag(span.text[: span.end], child=name, pronouns=person.pronouns))

@@ -1,4 +1,4 @@
-"""Facts that a later message in the same window takes back. The models' part is played by the test."""
+"""Facts that a later message takes back. The models' part is played by the test."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -7,37 +7,37 @@ from uuid import uuid4
 import pytest
 
 from memories.extraction.builtin.sitting import read_in_turn
-from memories.extraction.types import Known, Proposal, Window
-from memories.extraction.validation import SURE
+from memories.extraction.types import Extraction, Known, Proposal, Window
 from memories.vocabulary import Category, Status
 from tests.extraction.builtin.test_extractor import ALFIE, NOW, assistant, parent
 
 ASTHMA = Known(uuid4(), Category.DIAGNOSIS, "Has asthma", Status.CURRENT, "", NOW)
 
 
-def each_outdates_the_last_dose(window, index):
-    doses = tuple(place for place, memory in enumerate(window.known) if memory.fact.startswith("Takes"))
+def read(window, index):
+    """Each message is a fact. A dose outdates the last, and an "oops" takes back the year group."""
     text = window.turns[index].text
-    yield Proposal(text, "provision", text, 0.9, turn=index, replaces=doses if text.startswith("Takes") else ())
+    doses = tuple(place for place, memory in enumerate(window.known) if memory.fact[:5] == text[:5] == "Takes")
+    slips = frozenset(memory.id for memory in window.known if "oops" in text and "Year" in memory.fact)
+    return Extraction([Proposal(text, "provision", text, 0.9, turn=index, replaces=doses)], taken_back=slips)
 
 
 @pytest.mark.parametrize(
-    ("later", "sure"),
-    [
-        (timedelta(minutes=1), ["Has a scribe", "Takes 15mg"]),
-        (timedelta(days=3), ["Has a scribe", "Takes 50mg", "Takes 15mg"]),
-    ],
+    ("later", "is_a_slip"),
+    [(timedelta(minutes=1), True), (timedelta(days=3), False)],
     ids=["a slip", "a change, which the store keeps as history"],
 )
-def test_only_a_fact_that_is_outdated_in_the_same_sitting_is_doubted(later, sure):
-    last = replace(parent("Takes 15mg"), said_at=NOW + later)
-    window = Window(ALFIE, (parent("Has a scribe"), parent("Takes 50mg"), assistant("Noted."), last), known=(ASTHMA,))
-    found = read_in_turn(window, each_outdates_the_last_dose, lambda *_: False)
-    assert len(found) == 3
-    assert [proposal.fact for proposal in found if proposal.confidence >= SURE] == sure
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_only_a_fact_that_is_outdated_in_the_same_sitting_is_taken_back(later, is_a_slip, is_stored):
+    dose = Known(uuid4(), Category.PROVISION, "Takes 50mg", Status.CURRENT, "", NOW, turn=0)
+    turns = parent(dose.fact, unread=not is_stored), assistant("Noted."), parent("Takes 15mg")
+    window = Window(ALFIE, (*turns[:2], replace(turns[2], said_at=NOW + later)), known=(ASTHMA, *[dose] * is_stored))
+    found = read_in_turn(window, read)
+    slips = [fact.fact for fact in found.proposals if fact.is_taken_back]
+    slips += [memory.fact for memory in window.known if memory.id in found.taken_back]
+    assert slips == [dose.fact] * is_a_slip
 
 
 def test_a_message_that_states_nothing_may_still_take_a_fact_back():
     window = Window(ALFIE, (parent("Has a scribe"), parent("In Year 3"), parent("2, oops")))
-    found = read_in_turn(window, each_outdates_the_last_dose, lambda said, fact: "oops" in said and "Year" in fact)
-    assert [proposal.confidence >= SURE for proposal in found[:2]] == [True, False]
+    assert [fact.is_taken_back for fact in read_in_turn(window, read).proposals] == [False, True, False]

@@ -1,0 +1,112 @@
+"""A slip that has been stored by the time that the parent corrects it. The model here is scripted."""
+
+import pytest
+from django.utils import timezone
+
+from memories import store, timeline
+from memories.models import ProfileLine
+from tests.helpers import days_ago, facts, owner_of, send, tell, write
+from tests.mock_model import fact
+
+pytestmark = pytest.mark.usefixtures("model")
+
+
+@pytest.fixture
+def says(model, child):
+    """The parent sends one message, in which the model finds one fact."""
+
+    def say(text, labelled, *, at=None, **more):
+        category, wording = labelled.split(": ")
+        model.will_extract(fact(wording, category, text, **more))
+        return tell(child, text, at=at)
+
+    return say
+
+
+def story(child):
+    return sorted(step.memory.fact for step in timeline.steps_of(child))
+
+
+def questions(child):
+    return list(child.candidates.waiting().values_list("fact", "reason"))
+
+
+def test_a_plain_slip_leaves_no_trace_and_no_question(says, child):
+    says("she's in year 4", "school: In Year 4")
+    says("sorry, year 5", "school: In Year 5")
+    assert (facts(child), story(child), questions(child)) == (["In Year 5"], ["In Year 5"], [])
+    assert (child.memories.count(), child.memories.get().supersedes) == (1, None)
+
+
+def test_the_same_words_days_later_are_a_change(says, child):
+    says("she's in year 4", "school: In Year 4", at=days_ago(3))
+    says("sorry, year 5", "school: In Year 5")
+    assert (facts(child), story(child)) == (["In Year 5"], ["In Year 4", "In Year 5"])
+
+
+def test_a_likely_slip_becomes_a_question_that_can_bring_it_back(says, child):
+    says("she takes baclofen", "provision: Takes baclofen")
+    says("wait no, wrong box. It is clobazam", "provision: Takes clobazam")
+    assert (facts(child), questions(child)) == (["Takes clobazam"], [("Takes baclofen", "taken_back")])
+
+    back = store.accept(child.candidates.waiting().get(), by=owner_of(child), now=timezone.now())
+    assert (back.quote, facts(child)) == ("she takes baclofen", ["Takes baclofen", "Takes clobazam"])
+
+
+def test_the_question_is_asked_however_many_others_have_been(says, child):
+    says("she likes trains", "preference: Likes trains", confidence=0.5)
+    says("she takes baclofen", "provision: Takes baclofen")
+    says("wait no, wrong box. It is clobazam", "provision: Takes clobazam")
+    assert ("Takes baclofen", "taken_back") in questions(child)
+
+
+@pytest.mark.parametrize(
+    ("second", "active"),
+    [("I meant sesame", ["Is allergic to sesame"]), ("and sesame", ["Is allergic to egg", "Is allergic to sesame"])],
+)
+def test_a_model_may_withdraw_a_diagnosis_only_if_the_parent_owns_to_a_slip(says, child, second, active):
+    says("she is allergic to egg", "diagnosis: Is allergic to egg")
+    says(second, "diagnosis: Is allergic to sesame", replaces=[1])
+    assert facts(child) == active
+
+
+def test_what_the_slip_replaced_comes_back(says, child):
+    write(child, "Attends Oakfield", "school", at=days_ago(200))
+    write(child, "SENCO is Mr Bell", "professional", at=days_ago(200))
+    says("she goes to Brookside", "school: Attends Brookside")
+    says("sorry, she goes to Oakfield", "school: Attends Oakfield")
+    assert facts(child) == story(child) == ["Attends Oakfield", "SENCO is Mr Bell"]
+    assert not child.memories.stale(timezone.now()).exists()  # as the SENCO would be after a move
+
+
+def test_a_slip_that_was_once_true_stays_in_the_past(says, child):
+    says("she goes to Brookside", "school: Attends Brookside", at=days_ago(400))
+    says("she goes to Oakfield now", "school: Attends Oakfield", at=days_ago(200))
+    before = child.memories.values("is_active", "superseded_at", "confirmed_at", "origin").get(fact="Attends Brookside")
+    says("she's at Brookside", "school: Attends Brookside")
+    says("sorry, she's at Oakfield", "school: Attends Oakfield")
+    assert (facts(child), story(child)) == (["Attends Oakfield"], ["Attends Brookside", "Attends Oakfield"])
+    assert child.memories.values(*before).get(fact="Attends Brookside") == before
+
+
+@pytest.mark.parametrize(
+    "touch",
+    [
+        lambda memory, by: store.confirm(memory, by=by, now=timezone.now()),
+        lambda memory, by: store.correct(memory, tags=["meds"], by=by, now=timezone.now()),
+        lambda memory, by: ProfileLine.objects.create(memory=memory, section="support", text="I take baclofen"),
+    ],
+    ids=["confirmed", "edited", "on the profile"],
+)
+def test_a_memory_that_the_parent_has_touched_is_left(says, child, touch):
+    says("she takes baclofen", "provision: Takes baclofen")
+    touch(child.memories.get(), owner_of(child))
+    says("wait no, wrong box. It is clobazam", "provision: Takes clobazam")
+    assert facts(child) == ["Takes baclofen", "Takes clobazam"]
+
+
+def test_a_memory_from_another_conversation_is_no_slip(says, child):
+    first = says("she takes baclofen", "provision: Takes baclofen")
+    send(second := child.conversations.create(), "hello")
+    assert says("wait no, wrong box. It is clobazam", "provision: Takes clobazam") == second != first
+    assert "Takes baclofen" in facts(child)
