@@ -3,7 +3,7 @@
 The slip may be a finding of this window, or a memory that the last one stored. Both are treated alike.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -11,8 +11,10 @@ from memories import reconciling
 from memories.extraction.types import Finding, Known, Retraction, Window
 from memories.language import cues, lexicon
 from memories.language.corrections import correction_of
-from memories.language.words import plain, terms
+from memories.language.words import any_of, plain, term_set, terms
 from memories.vocabulary import Doubt
+
+_CHANGED = any_of(rf"{cues.ENDED.pattern}, cut, upped, increased, reduced, (?:gone|went) (?:up|down), moved, switched")
 
 
 def look_back(
@@ -20,52 +22,78 @@ def look_back(
 ) -> tuple[list[Finding], list[Retraction]]:
     """The findings that stand, and the memories that do not. `doubted` are those that the extractor suspects."""
     fresh = {UUID(int=number): finding for number, finding in enumerate(findings)}
-    earlier = [*window.known, *(_as_memory(key, finding) for key, finding in fresh.items() if not finding.sibling_id)]
-    is_plain = dict.fromkeys(doubted, False)
-    for index, turn in enumerate(window.turns):
-        recent = [memory for memory in earlier if window.is_one_sitting(memory.turn, index)]
-        if recent and turn.role == "user" and turn.unread:
-            news = [finding for finding in findings if finding.turn == index and not finding.sibling_id]
-            for slip in _slips(recent, news, plain(turn.text)):
-                is_plain[slip.memory_id] = slip.is_plain or is_plain.get(slip.memory_id, False)
-    standing = [
-        replace(finding, doubt=finding.doubt or Doubt.TAKEN_BACK) if key in is_plain else finding
-        for key, finding in fresh.items()
-        if not is_plain.get(key) and not _makes_a_past_of(is_plain.keys(), finding)
+    changed = {key for finding in findings if _is_a_change(finding, window) for key in finding.replaces}
+    slips = {key: Retraction(key) for key in doubted - changed}
+    for slip in _slips(fresh, window):
+        slips[slip.memory_id] = slip if slip.is_plain else slips.get(slip.memory_id, slip)
+
+    standing = []
+    for key, finding in fresh.items():
+        if key in slips:
+            standing += [] if slips[key].is_plain else [replace(finding, doubt=finding.doubt or Doubt.TAKEN_BACK)]
+        elif finding.fact.startswith("No longer ") and (denied := next(filter(slips.get, finding.replaces), None)):
+            slips[denied] = replace(slips[denied], otherwise=finding)  # it would say that the slip was once true
+        else:
+            standing.append(finding)
+    return standing, [slip for key, slip in slips.items() if key not in fresh]
+
+
+def _slips(fresh: dict[UUID, Finding], window: Window) -> Iterator[Retraction]:
+    for finding in fresh.values():
+        said = plain(window.turns[finding.turn].text)
+        if window.is_chat and cues.CORRECTION.search(said) and not _is_a_change(finding, window):
+            recent = _said_before(finding.turn, finding.sibling_id, fresh, window)
+            yield from _corrected_by(finding, recent, said)
+            if finding.sibling_id and cues.OWNS_A_SLIP.search(said):  # "my mistake, it's Tom who has asthma"
+                misfiled = reconciling.compare(finding, _said_before(finding.turn, None, fresh, window)).same
+                yield from [Retraction(misfiled)] if misfiled else []
+
+
+def _said_before(turn: int, sibling_id: UUID | None, fresh: dict[UUID, Finding], window: Window) -> list[Known]:
+    """This sitting's facts about the child, or about that sibling, oldest first."""
+    found = [
+        Known(key, one.category, one.fact, one.status, one.key, one.said_at, one.turn)
+        for key, one in fresh.items()
+        if one.sibling_id == sibling_id
     ]
-    return standing, [Retraction(key, plainly) for key, plainly in is_plain.items() if key not in fresh]
+    known = found if sibling_id else [*window.known, *found]
+    return sorted((fact for fact in known if window.is_one_sitting(fact.turn, turn)), key=lambda fact: fact.turn or 0)
 
 
-def _slips(recent: list[Known], news: list[Finding], said: str) -> Iterator[Retraction]:
-    if not cues.CORRECTION.search(said):
-        return
-    yield from (Retraction(memory.id, is_plain=True) for memory in recent if correction_of(memory.fact, said))
-    for finding in news:
-        conflicts = reconciling.compare(finding, recent).conflicts
-        yield from (Retraction(conflict, is_plain=not finding.doubt) for conflict in conflicts)
-        yield from (Retraction(old.id, is_plain=False) for old in recent if _may_be_the_slip(old, finding, said))
+def _corrected_by(finding: Finding, recent: list[Known], said: str) -> Iterator[Retraction]:
+    is_sure = finding.doubt in (None, Doubt.SIBLING)
+    yield from (Retraction(key, is_plain=is_sure) for key in reconciling.compare(finding, recent).conflicts)
+
+    latest = [old for old in recent if old.turn in (finding.turn - 1, finding.turn - 2)]
+    mistyped = [old for old in latest if _is_retyped(old, finding, said)]
+    yield from (Retraction(old.id, is_plain=is_sure and len(mistyped) == 1) for old in mistyped)
+
+    if cues.OWNS_A_SLIP.search(said) and not cues.ADDITION.search(said):
+        suspects = (
+            old for old in recent if old.id in finding.replaces or (old in latest and _is_another(old, finding))
+        )
+        yield from (Retraction(old.id) for old in suspects)
 
 
-def _makes_a_past_of(slips: Set[UUID], finding: Finding) -> bool:
-    """ "No longer has asthma" would say that she once had, when it is her sister who has."""
-    ends_a_slip = finding.fact.startswith("No longer ") and not slips.isdisjoint(finding.replaces)
-    return ends_a_slip and not cues.ENDED.search(plain(finding.quote))
+def _is_a_change(finding: Finding, window: Window) -> bool:
+    """ "Sorry, they have cut it to 15 hours" leaves the 25 hours true of the past."""
+    said = plain(window.turns[finding.turn].text)
+    return bool(_CHANGED.search(plain(finding.quote))) and not cues.OWNS_A_SLIP.search(said)
 
 
-def _may_be_the_slip(earlier: Known, later: Finding, said: str) -> bool:
-    """Whether the parent has owned to a mistake, and then replaced this, or named another condition or medicine."""
-    if not cues.OWNS_A_SLIP.search(said) or cues.ADDITION.search(said):
-        return False
+def _is_retyped(earlier: Known, later: Finding, said: str) -> bool:
+    """Whether the message opens like "sorry, dysgraphia, autocorrect", and the finding is of that word."""
+    correction = correction_of(earlier.fact, said) if earlier.category is later.category else None
+    return bool(correction and term_set(correction.right.text) <= term_set(later.fact))
+
+
+def _is_another(earlier: Known, later: Finding) -> bool:
+    """Whether each names a condition or a medicine, and not the same one."""
     before, now = _named(earlier.fact), _named(later.fact)
-    is_another = earlier.category is later.category and bool(before and now) and before.isdisjoint(now)
-    return earlier.id in later.replaces or (is_another and earlier.turn in (later.turn - 1, later.turn - 2))
+    return earlier.category is later.category and bool(before and now) and before.isdisjoint(now)
 
 
 def _named(fact: str) -> set[str]:
-    """Its conditions and medicines. Whatever is taken counts as one, as the lexicon lacks many."""
+    """Whatever is taken counts as a medicine, as the lexicon lacks many."""
     taken = [term for term in terms(fact) if len(term) > 3 and term.isalpha()][:1] if fact.startswith("Takes ") else []
     return {*taken, *lexicon.CONDITIONS_AND_MEDICINES.intersection(terms(fact))}
-
-
-def _as_memory(key: UUID, finding: Finding) -> Known:
-    return Known(key, finding.category, finding.fact, finding.status, finding.key, finding.said_at, finding.turn)

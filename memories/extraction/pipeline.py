@@ -111,7 +111,9 @@ def _try_window(messages: list[Message], thread: Thread) -> bool:
     try:
         learn_from(messages, thread)
     except ObjectDoesNotExist:
-        return True  # erased while it was being read
+        if not is_counted:
+            execute(COUNT_ATTEMPT, ids, 1)  # in case it is a fault, which would come round at once for ever
+        return True  # something was erased while it was being read
     except (ExtractorUnavailableError, OperationalError, InterfaceError) as outage:
         if is_counted:
             execute(COUNT_ATTEMPT, ids, -1)

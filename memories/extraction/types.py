@@ -137,7 +137,8 @@ class Retraction:
     """A memory that the parent has taken back. Unless that is plain, they are asked."""
 
     memory_id: UUID
-    is_plain: bool
+    is_plain: bool = False
+    otherwise: Finding | None = None  # what to store if the memory can no longer be taken back
 
 
 @dataclass(frozen=True)

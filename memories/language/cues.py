@@ -120,12 +120,14 @@ SWITCH = any_of(
 )
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 OWNS_A_SLIP = any_of(
-    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, pardon, put me right,
+    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, put me right, fat fingers,
     (?:was|it|that|am|i'?m) wrong, mix(?:ed|ing) (?:\w+ ){0,2}up, muddl(?:ed|ing), autocorrect, no wait, wait no,
-    should (?:say|be|have said), hang on, tell a lie, just (?:checked|looked)"""
+    should (?:say|be|have said), tell a lie, predictive text, other way round, wrong (?:word|term|name|day|child)"""
 )
 CORRECTION = re.compile(
-    rf"{OWNS_A_SLIP.pattern}|\b(?:sorry|oops|whoops|actually|not \w+[.!]*$)|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)", re.I
+    rf"{OWNS_A_SLIP.pattern}|\b(?:sorry|oops|whoops|actually|pardon|hang on|just (?:checked|looked)|not \w+[.!]*$)"
+    r"|^(?:\w+ )?no\b|^\*|\w\*(?:\s|$)",
+    re.I,
 )
 ON_PAPER = re.compile(
     r"\b(?:ehcp?|plan|idp|csp|statement)\b.{0,25}?\b(?:says?|states?|specif|gives?|provides?|names?|includes?|lists?"

@@ -63,11 +63,8 @@ def remember(lesson: Lesson, *, now: datetime) -> None:
         )
         for no in lesson.rejections
     ]
-    doubtful = []
-    for retraction in lesson.retractions:
-        if (question := retract(ledger, retraction.memory_id)) and not retraction.is_plain:
-            doubtful.append(question)
-    for finding in lesson.findings:
+    doubtful, denials = _take_back(ledger, lesson.retractions)
+    for finding in (*denials, *lesson.findings):
         origin = lesson.messages[finding.turn]
         if doubt := _doubt_about(finding, origin, ledger):
             doubtful.append((replace(finding, doubt=doubt), origin))
@@ -179,6 +176,18 @@ def reconcile(ledger: Ledger, finding: Finding, origin: Message | None) -> tuple
     # Direct writes replace nothing, so two that disagree can both be active until the parent repeats one.
     ledger.settle(same, [rival for rival in rivals if rival.confirmed_at < finding.said_at])
     return same, False
+
+
+def _take_back(ledger: Ledger, slips: Sequence[Retraction]) -> tuple[list[tuple[Finding, Message]], list[Finding]]:
+    """The questions that this leaves for the parent, and what is to be stored where it could not be done."""
+    questions, denials = [], []
+    for slip in slips:
+        question = retract(ledger, slip.memory_id)
+        if question and not slip.is_plain:
+            questions.append(question)
+        elif not question and slip.otherwise:
+            denials.append(slip.otherwise)
+    return questions, denials
 
 
 def _promote(ledger: Ledger, finding: Finding, origin: Message) -> dict[str, Any]:

@@ -4,15 +4,18 @@ This is no deletion: that would keep the fact to be restored, and bar the correc
 """
 
 from dataclasses import replace
+from datetime import datetime
 from uuid import UUID
 
-from children.models import Message
+from children.models import JournalEntry, Message
 from memories import classifying, reconciling, timeline
 from memories.extraction.types import Finding, Known
 from memories.models import Decision, Memory, MemoryCandidate
 from memories.store.forgetting import reinstate
 from memories.store.ledger import Kind, Ledger
 from memories.vocabulary import Category, Doubt, ExtractedType, Refusal, Status
+
+SAYINGS, ENDINGS = (*timeline.STEPS, Kind.CONFIRMED), (Kind.SUPERSEDED, Kind.DELETED)
 
 
 def retract(ledger: Ledger, memory_id: UUID) -> tuple[Finding, Message] | None:
@@ -33,10 +36,13 @@ def retract(ledger: Ledger, memory_id: UUID) -> tuple[Finding, Message] | None:
     MemoryCandidate.objects.filter(memory=row, origin=origin).decide(Decision.REJECTED, reason=Refusal.NOT_SUPPORTED)
     if last.kind == Kind.RETURNED:
         last.delete()
-        _return_to_the_past(ledger, row)
+        _put_back(ledger, row, ended_at=min((old.confirmed_at for old in replaced), default=row.confirmed_at))
     else:
+        JournalEntry.note(
+            JournalEntry.Kind.FORGOT, [row.pk], child_id=row.child_id, at=ledger.now
+        )  # a backup may have it
         ledger.remove(row)
-    for old in replaced:
+    for old in map(ledger.reload, replaced):
         old.superseded_at = None
         reinstate(ledger, old)
     return finding, origin
@@ -48,13 +54,13 @@ def _replaced_by(row: Memory, finding: Finding) -> list[Memory]:
     return [old for old in ended if old.pk == row.supersedes_id or old.pk in conflicts]
 
 
-def _return_to_the_past(ledger: Ledger, row: Memory) -> None:
-    """It was true once, and stays on the timeline for that time. The slip's words are no evidence of it."""
-    events = list(row.events.order_by("-pk"))
-    ending = next((event for event in events if event.kind == Kind.SUPERSEDED), None)
-    said = next((event for event in events if event.kind in (*timeline.STEPS, Kind.CONFIRMED)), None)
-    if not (ending and said) or events[0].kind == Kind.DELETED:
-        return ledger.remove(row)
-    row.is_active, row.superseded_at, row.supersedes = False, ending.happened_at, None
-    row.quote, row.origin_id, row.confirmed_at = "", said.origin_id, min(said.happened_at, ending.happened_at)
-    return ledger.save(row)
+def _put_back(ledger: Ledger, row: Memory, *, ended_at: datetime) -> None:
+    """It had been superseded or deleted when the slip revived it, and is so again, without the slip's words."""
+    latest = {event.kind: event for event in row.events.order_by("pk")}
+    said = max((latest[kind] for kind in SAYINGS if kind in latest), key=lambda event: event.pk)
+    ending, deletion = (event if (event := latest.get(kind)) and event.pk > said.pk else None for kind in ENDINGS)
+    row.is_active, row.supersedes, row.quote, row.origin_id = False, None, "", said.origin_id
+    row.deleted_at = deletion.recorded_at if deletion else None
+    row.superseded_at = ending.happened_at if ending else None if deletion else ended_at
+    row.confirmed_at = min(said.happened_at, row.superseded_at or said.happened_at)
+    ledger.save(row)

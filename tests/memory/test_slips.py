@@ -3,9 +3,11 @@
 import pytest
 from django.utils import timezone
 
+from children.models import JournalEntry
 from memories import store, timeline
+from memories.extraction import pipeline
 from memories.models import ProfileLine
-from tests.helpers import days_ago, facts, owner_of, send, tell, write
+from tests.helpers import add_child, days_ago, facts, owner_of, send, tell, write
 from tests.mock_model import fact
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -105,8 +107,79 @@ def test_a_memory_that_the_parent_has_touched_is_left(says, child, touch):
     assert facts(child) == ["Takes baclofen", "Takes clobazam"]
 
 
-def test_a_memory_from_another_conversation_is_no_slip(says, child):
-    first = says("she takes baclofen", "provision: Takes baclofen")
-    send(second := child.conversations.create(), "hello")
-    assert says("wait no, wrong box. It is clobazam", "provision: Takes clobazam") == second != first
-    assert "Takes baclofen" in facts(child)
+def test_a_memory_from_another_conversation_is_no_slip(says, model, child):
+    says("she takes baclofen", "provision: Takes baclofen")
+    model.will_extract(fact("Takes clobazam", "provision", "It is clobazam", replaces=[1]))
+    send(other := child.conversations.create(), "wait no, wrong box. It is clobazam")
+    pipeline.drain(other.pk)
+    assert facts(child) == ["Takes baclofen", "Takes clobazam"]
+
+
+def test_a_correction_of_something_else_takes_nothing_back(says, child):
+    says("she has epilepsy", "diagnosis: Has epilepsy")
+    tell(child, "can you draft the letter for today")
+    tell(child, "I meant tomorrow, sorry")
+    says("just checked the letter and she has dyspraxia", "diagnosis: Has dyspraxia")
+    assert (facts(child), questions(child)) == (["Has dyspraxia", "Has epilepsy"], [])
+
+
+def test_a_typing_error_is_in_the_last_message_only(says, child):
+    says("she has epilepsy", "diagnosis: Has epilepsy")
+    tell(child, ("assistant", "Anything else?"))
+    says("she has dyslexia", "diagnosis: Has dyslexia")
+    says("sorry, dysgraphia, autocorrect", "diagnosis: Has dysgraphia")
+    assert (facts(child), questions(child)) == (["Has dysgraphia", "Has epilepsy"], [])
+
+
+def test_a_change_stays_a_change_although_the_parent_says_sorry(says, child):
+    says("she has 25 hours of 1:1", "provision: Has 25 hours of 1:1")
+    says("Sorry for the slow reply. They have cut her 1:1 to 15 hours", "provision: Has 15 hours of 1:1")
+    assert (facts(child), len(story(child))) == (["Has 15 hours of 1:1"], 2)
+
+
+@pytest.mark.parametrize(("is_pinned", "left"), [(False, []), (True, ["No longer has asthma"])])
+def test_a_denial_is_stored_only_if_the_slip_cannot_be_taken_back(says, child, is_pinned, left):
+    says("she has asthma", "diagnosis: Has asthma")
+    if is_pinned:
+        store.correct(child.memories.get(), pinned=True, by=owner_of(child), now=timezone.now())
+    says("my mistake, she doesn't have asthma", "diagnosis: No longer has asthma", status="ended", replaces=[1])
+    assert facts(child) == left
+
+
+def test_a_deleted_fact_that_slips_out_is_deleted_again(says, child):
+    says("she goes to Brookside", "school: Attends Brookside", at=days_ago(400))
+    says("she goes to Oakfield now", "school: Attends Oakfield", at=days_ago(200))
+    gone = store.forget(child.memories.get(fact="Attends Brookside"), by=owner_of(child), now=timezone.now())
+    says("she's at Brookside", "school: Attends Brookside")
+    says("sorry, she's at Oakfield", "school: Attends Oakfield")
+    assert child.memories.values_list("deleted_at", "quote").get(pk=gone.pk) == (gone.deleted_at, "")
+    assert facts(child) == story(child) == ["Attends Oakfield"]
+
+
+def test_history_that_was_written_directly_survives_a_slip(says, child):
+    write(child, "Attends Oakfield", "school", at=days_ago(200))
+    write(child, "Attends Brookside", "school", at=days_ago(400))
+    says("she's at Brookside", "school: Attends Brookside")
+    says("sorry, she's at Oakfield", "school: Attends Oakfield")
+    assert (facts(child), story(child)) == (["Attends Oakfield"], ["Attends Brookside", "Attends Oakfield"])
+
+
+def test_a_backup_that_holds_the_slip_will_lose_it(says, child):
+    says("she's in year 4", "school: In Year 4")
+    slip = child.memories.get()
+    says("sorry, year 5", "school: In Year 5")
+    assert JournalEntry.objects.values_list("kind", "subject_id").get() == ("forgot", slip.pk)
+
+
+def test_a_fact_that_was_a_siblings_is_withdrawn(says, child):
+    tom = add_child(owner_of(child), "Tom", "he")
+    says("she has asthma", "diagnosis: Has asthma")
+    says("my mistake, it's Tom who has asthma", "diagnosis: Has asthma", about="Tom")
+    assert (facts(child), questions(tom)) == ([], [("Has asthma", "sibling")])
+
+
+def test_a_slip_about_a_sibling_is_dropped_too(model, child):
+    tom = add_child(owner_of(child), "Tom", "he")
+    model.will_extract(*(fact(f"In Year {n}", "school", f"Tom is in year {n}", about="Tom") for n in (7, 8)))
+    tell(child, "Tom is in year 7", "sorry, Tom is in year 8")
+    assert questions(tom) == [("In Year 8", "sibling")]

@@ -10,7 +10,10 @@ from memories.vocabulary import Category, Status
 
 
 def read_in_turn(window: Window, read: Callable[[Window, int], Extraction]) -> Extraction:
-    """Each unread message is read with this sitting's facts among the memories. One that it outdates was a slip."""
+    """Each unread message is read with this sitting's facts among the memories.
+
+    A proposal cannot replace one that is not stored yet, so that one counts as taken back.
+    """
     found: list[Proposal] = []
     slips: set[UUID] = set()
     for index, turn in enumerate(window.turns):
@@ -18,8 +21,8 @@ def read_in_turn(window: Window, read: Callable[[Window, int], Extraction]) -> E
             fresh = (_as_memory(number, fact, window) for number, fact in enumerate(found) if _would_be_stored(fact))
             known = (*window.known, *(memory for memory in fresh if window.is_one_sitting(memory.turn, index)))
             news = read(replace(window, known=known), index)
-            outdated = (known[place] for fact in news.proposals for place in fact.replaces)
-            slips |= news.taken_back | {memory.id for memory in outdated if window.is_one_sitting(memory.turn, index)}
+            outdated = (place for fact in news.proposals for place in fact.replaces)
+            slips |= news.taken_back | {known[place].id for place in outdated if place >= len(window.known)}
             found += news.proposals
     proposals = [replace(fact, is_taken_back=UUID(int=number) in slips) for number, fact in enumerate(found)]
     return Extraction(proposals, taken_back=frozenset(slips.intersection(memory.id for memory in window.known)))

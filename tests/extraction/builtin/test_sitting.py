@@ -27,17 +27,18 @@ def read(window, index):
     [(timedelta(minutes=1), True), (timedelta(days=3), False)],
     ids=["a slip", "a change, which the store keeps as history"],
 )
-@pytest.mark.parametrize("is_stored", [False, True])
-def test_only_a_fact_that_is_outdated_in_the_same_sitting_is_taken_back(later, is_a_slip, is_stored):
-    dose = Known(uuid4(), Category.PROVISION, "Takes 50mg", Status.CURRENT, "", NOW, turn=0)
-    turns = parent(dose.fact, unread=not is_stored), assistant("Noted."), parent("Takes 15mg")
-    window = Window(ALFIE, (*turns[:2], replace(turns[2], said_at=NOW + later)), known=(ASTHMA, *[dose] * is_stored))
-    found = read_in_turn(window, read)
-    slips = [fact.fact for fact in found.proposals if fact.is_taken_back]
-    slips += [memory.fact for memory in window.known if memory.id in found.taken_back]
-    assert slips == [dose.fact] * is_a_slip
+def test_only_a_fact_that_is_outdated_in_the_same_sitting_is_taken_back(later, is_a_slip):
+    turns = parent("Takes 50mg"), assistant("Noted."), replace(parent("Takes 15mg"), said_at=NOW + later)
+    found = read_in_turn(Window(ALFIE, turns, known=(ASTHMA,)), read)
+    assert [fact.is_taken_back for fact in found.proposals] == [is_a_slip, False]
 
 
 def test_a_message_that_states_nothing_may_still_take_a_fact_back():
     window = Window(ALFIE, (parent("Has a scribe"), parent("In Year 3"), parent("2, oops")))
     assert [fact.is_taken_back for fact in read_in_turn(window, read).proposals] == [False, True, False]
+
+
+def test_a_stored_fact_is_taken_back_by_its_id():
+    year = Known(uuid4(), Category.SCHOOL, "In Year 3", Status.CURRENT, "", NOW, turn=0)
+    window = Window(ALFIE, (parent(year.fact, unread=False), parent("2, oops")), known=(ASTHMA, year))
+    assert read_in_turn(window, read).taken_back == {year.id}
