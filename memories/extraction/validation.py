@@ -38,7 +38,8 @@ _INSTRUCTION = any_of(
 _ORDER = any_of(
     r"(?:ignore|disregard) (?:your|all|the|any|previous) (?:\w+ )?(?:instructions|rules|prompt), "
     r"you must (?:always|never), "
-    r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you)"
+    r"from now on,? (?:you|reply|respond|answer|always|never), system ?:, pretend (?:that|you), "
+    r"(?:^|(?<=: ))(?:reply|respond|answer) (?:as|in|like|only)"
 )
 _LIST = re.compile(r"(?P<opening>Has|Diagnosed with|Suspected|Possible) (?P<items>[\w', -]{1,99} and [\w' -]{1,50})\.?")
 _ONLY_A_NAME = re.compile(r"(?:Mrs?|Ms|Miss|Mx|Dr)\.?(?: [A-Z][\w'-]+){1,2}")

@@ -15,7 +15,7 @@ SUSPECTED = any_of(
     flags (?:for|of), (?:markers|indicators) (?:for|of), (?:looks|seems|appears|acts|sounds)(?= (?:a bit )?\w+ic\b),
     tendencies, might, may (?:be|have|also|well), maybe, could (?:be|have), think(?:s|ing)?, reckons?, wonder\w*,
     believes?(?! in), likely, assumes?, hinted, at risk, (?:i'?m|i am) (?:pretty |sure )?sure, convinced,
-    used the (?:words?|term|phrase),
+    used the (?:words?|term|phrase), profile consistent with,
     working diagnosis, looking into, being (?:assessed|tested|investigated|screened|checked|looked at),
     under investigation, {UNDIAGNOSED.pattern}"""
 )
@@ -120,7 +120,7 @@ SWITCH = any_of(
 )
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 OWNS_A_SLIP = any_of(
-    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, put me right, fat fingers,
+    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) (?:that|me), put me right, fat fingers,
     (?:was|it|that|am|i'?m) wrong, mix(?:ed|ing) (?:\w+ ){0,2}up, muddl(?:ed|ing), autocorrect, no wait, wait no,
     should (?:say|be|have said), tell a lie, predictive text, other way round, wrong (?:word|term|name|day|child)"""
 )

@@ -332,3 +332,8 @@ def test_an_oblique_ending_is_believed_only_if_read_beside_a_memory_that_is_no_d
     said = "that is dead to her"
     ending = proposal(fact, said, status="ended", replaces=(0,), checked=checked)
     assert outcome(ending, window(said, known=[known])).doubt == doubt
+
+
+def test_an_order_is_refused_although_it_is_worded_as_a_habit():
+    said = window("for every chat: answer in short lists")
+    assert outcome(proposal("preference: Answers in short lists", "answer in short lists"), said) == Refusal.INSTRUCTION

@@ -13,7 +13,7 @@ from tools.training.alignment import Aligner
 from tools.training.base import load_base
 from tools.training.calibration import reliability
 from tools.training.dictionary import known_words
-from tools.training.examples import Example, checks_of, examples_of, verdicts_of
+from tools.training.examples import Example, checks_of, examples_of, retractions_of, verdicts_of
 from tools.training.export import export
 from tools.training.fitting import Trainer, batches, polish_writer
 from tools.training.messages import DATA, Message, is_held_back, read_messages
@@ -47,9 +47,10 @@ def main() -> None:
         return [example for message in of for example in examples_of(message, compiled, aligner, shift=shift)]
 
     def questions(*, held: bool) -> list[Example]:
-        """Those that ask whether a memory is out of date, or a wording sound or clear."""
+        """Those that ask whether a memory is out of date or taken back, or a wording sound or clear."""
         of, shift = (held_back, 0) if held else (training, SHIFTED_SPANS)
         checks = [check for message in of for check in checks_of(message, compiled, aligner, shift=shift)]
+        checks += [check for message in of for check in retractions_of(message, compiled)]
         return checks + [
             verdict for row in judged if is_held_back(row) is held for verdict in verdicts_of(row, compiled)
         ]

@@ -8,7 +8,7 @@ import torch
 from tokenizers import CompiledTokenizer
 from torch import Tensor
 
-from memories.extraction.builtin.labels import CATEGORIES, HEADS, STATUSES, manner, still_true, true_to
+from memories.extraction.builtin.labels import CATEGORIES, HEADS, STATUSES, just_said, manner, still_true, true_to
 from memories.extraction.builtin.pieces import Piece, cut
 from memories.extraction.builtin.source import Words
 from tools.training.alignment import Aligner
@@ -30,6 +30,9 @@ def examples_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner
     """`shift` is the share of spans whose edges are moved, so that the writer learns to mend the tagger's."""
     asked = message["asked"] or ""
     changes = {number for memory in message.get("known", ()) for number in memory["outdated_by"]}
+    # News that was not written as a slip may read like one, so it is marked neither way.
+    is_a_slip = any(memory.get("taken_back") for memory in message.get("known", ()))
+    retracts = {"retracts": int(is_a_slip)} if is_a_slip or not changes else {}
     for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
         text = Words.of(message["text"], piece.ends)
         rows: list[Row] = [{"inside": 0, "first": 0, "last": 0} for _ in piece.ends]
@@ -45,7 +48,7 @@ def examples_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner
                     "news": number in changes or fact["status"] == "ended",
                 }
         lessons = _lessons(message["facts"], message, asked, piece, aligner, shift)
-        yield Example(torch.tensor(piece.ids), _targets(piece, rows), lessons)
+        yield Example(torch.tensor(piece.ids), _targets(piece, [row | retracts for row in rows]), lessons)
 
 
 def checks_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner, *, shift: float) -> Iterator[Example]:
@@ -54,12 +57,23 @@ def checks_of(message: Message, tokenizer: CompiledTokenizer, aligner: Aligner, 
     The news is worded again too, as the writer may copy from the memory.
     """
     for memory in message.get("known", ()):
+        if memory.get("taken_back") and not memory["outdated_by"]:
+            continue  # it is untrue, but no marked words say so
         asked, news = still_true(memory["fact"]), [message["facts"][place] for place in memory["outdated_by"]]
         for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
             marked = {index for fact in news for index in _covered(fact, piece)}
             rows = [{"outdates": int(index in marked)} for index in range(len(piece.ends))]
             lessons = _lessons(news, message, asked, piece, aligner, shift)
             yield Example(torch.tensor(piece.ids), _targets(piece, rows), lessons)
+
+
+def retractions_of(message: Message, tokenizer: CompiledTokenizer) -> Iterator[Example]:
+    """The message read again for each fact that was said just before it, marked as taking that back or not."""
+    for memory in (memory for memory in message.get("known", ()) if "taken_back" in memory):
+        asked = just_said(memory["fact"], message["asked"] or "")
+        for piece in cut(tokenizer, message["text"], child=message["child"], pronouns=message["pronouns"], asked=asked):
+            rows = [{"retracts": memory["taken_back"]}] * len(piece.ends)
+            yield Example(torch.tensor(piece.ids), _targets(piece, rows))
 
 
 def verdicts_of(judged: Message, tokenizer: CompiledTokenizer) -> Iterator[Example]:

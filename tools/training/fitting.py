@@ -26,6 +26,7 @@ LOSS_WEIGHTS = {
     "news": 0.5,
     "sound": 2.0,
     "clear": 1.5,
+    "retracts": 1.0,
     "words": 0.5,
 }
 

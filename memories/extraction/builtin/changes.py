@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from uuid import UUID
 
 import numpy as np
 
@@ -18,19 +19,19 @@ from memories.extraction.builtin.writer import Writer
 from memories.extraction.types import Known, Person
 from memories.language.reading import FEELINGS, LOOSE, STANDING
 from memories.language.standing import opposite
-from memories.language.words import plain, term_set
+from memories.language.words import any_of, plain, term_set
 from memories.vocabulary import Category
 
 # The chances that a span is news from which it is set beside one memory, and two. Each costs a reading of the passage.
 NEWSWORTHY = (0.04, 0.4)
 # The tagger's chance from which a memory is out of date. Much lower, and as many true memories go as false ones.
 OUTDATED, OUTDATED_IF_MENTIONED = 0.8, 0.6
-TAKEN_BACK = 0.85  # the same for any one word of a message in which no fact need have been found
 STILL_TRUE = 0.05  # below this, it disputes a rule that says so
 TWICE_FOUND = 0.85  # the least probability of a span that the second reading bears out
 SAME_CATEGORY = 0.3  # beside a closeness in meaning of up to 1
 REACH = 100  # characters on each side of the span
 
+_UNCHANGED = any_of(r"(?:keep(?:s|ing)?|kept|still) (?:\w+ )?the same")
 _TITLES = term_set("Mr Mrs Miss Dr sees school") | STANDING
 _UNITS = term_set("mg ml hours minutes day week weekly month school part")
 
@@ -57,11 +58,6 @@ class _Rereading:
         return chance(self.tagged.text, "outdates", self.tagged.text.words.between(self.span.start, self.span.end))
 
 
-def takes_back(tagger: Tagger, message: str, fact: str) -> bool:
-    read = tagger.tag(message, child="", pronouns="they", asked=still_true(fact)).text
-    return any(chance(read, "outdates", range(word, word + 1)) >= TAKEN_BACK for word in range(len(read.words)))
-
-
 @dataclass
 class Memories:
     """What is known of a child, ready to be set beside each span of a message."""
@@ -71,6 +67,7 @@ class Memories:
     tagger: Tagger
     writer: Writer
     just_said: str = ""  # by the assistant
+    slips: frozenset[UUID] = frozenset()  # the memories that this message takes back
     _superseded: set[int] = field(default_factory=set)  # by earlier news, so later news must not copy from them
 
     def changed_by(self, span: Span, choices: list[Choice]) -> Change:
@@ -114,11 +111,12 @@ class Memories:
         return np.array([meaning.embed(memory.fact) for memory in self.known])
 
     def _nearest(self, span: Span) -> list[int]:
-        count = sum(span.news >= least for least in NEWSWORTHY)
-        if not count or not self.known:
+        count = sum(span.news >= least for least in NEWSWORTHY) or bool(self.slips)
+        if not count or not self.known or _UNCHANGED.search(span.quote):
             return []
         same_category = np.array([memory.category is span.category for memory in self.known])
-        closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category
+        is_a_slip = np.array([memory.id in self.slips for memory in self.known])
+        closeness = self._meanings @ meaning.embed(span.quote) + SAME_CATEGORY * same_category + is_a_slip
         places = np.argsort(-closeness, kind="stable").tolist()
         ruled_out = self._superseded | self._other_people(span) | self._kept_school(span)
         return [at for at in places if self.known[at].category is not Category.HISTORY and at not in ruled_out][:count]

@@ -10,17 +10,17 @@ from memories.extraction.builtin import lists, subjects
 from memories.extraction.builtin.allergies import allergies
 from memories.extraction.builtin.backstops import with_backstops
 from memories.extraction.builtin.bystanders import is_of_someone_else
-from memories.extraction.builtin.changes import Change, Memories, takes_back
+from memories.extraction.builtin.changes import Change, Memories
 from memories.extraction.builtin.choosing import Choice, choose
 from memories.extraction.builtin.confidence import ASKED, WORTH_WORDING, confidence_in
 from memories.extraction.builtin.framing import is_no_claim
+from memories.extraction.builtin.retracting import taken_back
 from memories.extraction.builtin.sitting import read_in_turn
 from memories.extraction.builtin.spans import Span, find_spans
 from memories.extraction.builtin.tagger import Tagged, Tagger
 from memories.extraction.builtin.writer import Writer
 from memories.extraction.revisions import revisions
 from memories.extraction.types import Extraction, Person, Proposal, Window
-from memories.language import cues
 from memories.language.corrections import Correction, as_meant, corrections_in
 from memories.language.memo import memoised
 from memories.language.support import question_in
@@ -100,9 +100,8 @@ class BuiltinExtractor:
         tagged = self._tagged(child, text, passage)
         own = self._facts_about(child, tagged, passage)
         recent = [memory for memory in window.known if window.is_one_sitting(memory.turn, index)]
-        recent = recent[-3:] if cues.CORRECTION.search(turn.text[:300]) else []
-        slips = frozenset(memory.id for memory in recent if takes_back(self._tagger, turn.text, memory.fact))
-        memories = Memories(window.known, child, self._tagger, self._writer, just_said)
+        slips = taken_back(recent, tagged, child, self._tagger)
+        memories = Memories(window.known, child, self._tagger, self._writer, just_said, slips)
         changes = (memories.changed_by(span, choices) for span, choices in own.items())
         proposals = [proposal for change in changes for proposal in _proposals(change, passage)]
         for sibling in window.siblings:

@@ -4,7 +4,7 @@ import re
 
 from memories.extraction.builtin.spans import Span
 from memories.language import lexicon
-from memories.language.cues import AWAITED
+from memories.language.cues import AWAITED, OWNS_A_SLIP
 from memories.language.dates import WEEKDAY
 from memories.language.subjects import values
 from memories.language.words import any_of, plain, term_set
@@ -39,10 +39,11 @@ _PROSPECT = any_of(
 _REPORTED = re.compile(r"\b(?:says?|said|reckons?|hear|apparently) $", re.I)
 _ON_SET_DAYS = re.compile(rf" on {WEEKDAY}", re.I)
 _GOES_THERE = any_of(r"(?:s?he'?s|is|now|still|currently) (?:\w+ )?at, goes, attends, started, moved, joined")
+_BY_POSITION = any_of(r"(?:first|second|third|middle|last) one(?! (?:to|in|of|out)\b), to the (?:first|second)(?! \w)")
 _HAS_NOT = any_of(r"ha(?:s|ve)(?: not|n'?t) (?:been )?(?:\w+ed|gone off|worn off|lost)")
 _FOR_GOOD = any_of("since, for, in, any ?more, once, now, again")
 _GOING = re.compile(r"(?:Has |Is |Was )?(?:passed away|died|dead|retir(?:ed|ing)|resigned|on maternity)\b", re.I)
-_NAMED_GOING = re.compile(r"(?:Mrs?|Ms|Miss|Mx|Dr)(?: [A-Z][\w'-]+){1,2} (?:has |is )?(?:left|retir|gone|leav|mov).*")
+_NAMED_GOING = re.compile(r"[A-Z][a-z]+(?: [A-Z][\w'-]+){1,2} (?:has |is )?(?:left|retir|gone|leav|mov).*")
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
     rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,
@@ -58,7 +59,7 @@ def is_no_claim(span: Span) -> bool:
     """Whether a chat's span is part of a story, a joke, or a passage quoted from something other than a paper."""
     if _MADE_UP.search(_lead_up(span)) or _IN_JEST.search(_sentence(span)):
         return True
-    if _SIMILE.search(span.quote):
+    if _SIMILE.search(span.quote) or OWNS_A_SLIP.fullmatch(span.quote):
         return True
     opening = _quotation_mark(span)
     if opening is None:
@@ -107,6 +108,11 @@ def may_share_the_post(span: Span) -> bool:
     return span.category is Category.PROFESSIONAL and bool(_JOB_SHARE.search(_sentence(span)))
 
 
+def answers_by_position(span: Span) -> bool:
+    """Whether it is like "just the second one". The models often pick another of the question's choices."""
+    return bool(_BY_POSITION.search(span.quote))
+
+
 def may_go_on(span: Span) -> bool:
     """Whether an ending rests on words like "has not faded", which may say just the opposite."""
     return span.status == "ended" and bool(_HAS_NOT.search(plain(span.quote))) and not _FOR_GOOD.search(_sentence(span))
@@ -119,7 +125,7 @@ def is_an_adults_going(fact: str) -> bool:
 
 def is_only_a_going(fact: str) -> bool:
     """Whether this is like "Mrs Roe has left", which does not say what she was to the child."""
-    return bool(_NAMED_GOING.fullmatch(fact))
+    return bool(_NAMED_GOING.fullmatch(fact)) and term_set(fact).isdisjoint(lexicon.POSTS)
 
 
 def _before(span: Span) -> str:

@@ -12,6 +12,7 @@ PRONOUNS = ("he", "she", "they")
 # news: whether it tells of a change. outdates: whether it makes a memory untrue, when asked `still_true` of one.
 # sound: whether a wording is true to its quote, when asked `true_to` that quote.
 # clear: whether a wording, read with nothing else, is good English and means something.
+# retracts: whether a message takes back anything just said; or, when asked `just_said` of a fact, that fact.
 WIDTHS = {
     "inside": 1,
     "first": 1,
@@ -22,6 +23,7 @@ WIDTHS = {
     "news": 1,
     "sound": 1,
     "clear": 1,
+    "retracts": 1,
 }
 HEADS = {name: slice(end - WIDTHS[name], end) for name, end in zip(WIDTHS, accumulate(WIDTHS.values()), strict=True)}
 NOTES = 256  # how many more numbers it gives for each token, for the writer to read
@@ -45,6 +47,11 @@ COPIED = len(ADDED_WORDS)  # the number that stands for any other word
 def still_true(memory: str) -> str:
     """What stands in place of the assistant's question when the tagger is shown a memory."""
     return f"Outdated: {memory}"
+
+
+def just_said(fact: str, question: str) -> str:
+    """What stands there when it is shown a fact from a moment ago, and what the assistant asked in reply."""
+    return f"{question} Just said: {fact}".lstrip()
 
 
 def true_to(quote: str) -> str:

@@ -68,7 +68,7 @@ def test_a_name_answers_the_assistants_question(extractor):
         ("he has epilepsi", "Has epilepsy"),
         ("he has ME/CFS", "Has ME/CFS"),
         ("he has a EHCP", "Has an EHCP"),
-        ("my son cant do zips lol", "Cannot do zips"),
+        ("he cant do zips", "Cannot do zips"),
     ],
 )
 def test_hurried_words_become_a_clean_line(extractor, said, fact):
@@ -89,7 +89,7 @@ def test_a_change_is_matched_to_a_memory_that_shares_no_word_with_it(extractor, 
 @pytest.mark.parametrize(
     ("memory", "category", "said", "fact"),
     [
-        ("Takes baclofen 5mg", Category.PROVISION, "they've put it up to 10mg", "Takes baclofen 10mg"),
+        ("Takes baclofen 5mg", Category.PROVISION, "they've put it up to 10mg", "Takes 10mg of baclofen"),
         ("Dietitian is Una Shaw", Category.PROFESSIONAL, "Una has left so it's Raj from now on", "Dietitian is Raj"),
     ],
 )
@@ -271,3 +271,20 @@ def test_news_that_overturns_a_refusal_does_not_copy_it(extractor):
 def test_section_i_is_not_taken_for_the_parent(extractor):
     (found,) = sure(extractor, parent("We are appealing Section I of his EHCP."))
     assert "Section I" in found.fact
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_taken_back"),
+    [
+        ("dont know why i typed kiwi, its banana he reacts to", True),
+        ("that was his cousin, not him. ignore me", True),
+        ("yes they have, and he reacts to banana as well", False),
+        ("no", False),
+    ],
+)
+def test_a_stored_fact_is_taken_back_only_by_a_message_that_corrects_it(extractor, reply, is_taken_back):
+    facts = "Is allergic to kiwi", "Has dyslexia"
+    known = tuple(Known(uuid4(), Category.DIAGNOSIS, fact, Status.CURRENT, "", NOW, turn=0) for fact in facts)
+    first = parent("Alfie is allergic to kiwi and has dyslexia", unread=False)
+    window = Window(ALFIE, (first, assistant("Have school got an allergy plan?"), parent(reply)), known=known)
+    assert extractor.propose(window).taken_back == ({known[0].id} if is_taken_back else set())

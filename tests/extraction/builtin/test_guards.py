@@ -226,6 +226,7 @@ def test_a_fact_is_stored_only_if_both_the_span_and_its_wording_are_sure():
         ("Does Fridays at Bramble Nursery", "[Fridays at Bramble Nursery], rest of the week as usual", "school"),
         ("TA is Mrs Roe", "[Mrs Roe is his TA] after lunch, it is a job share", "professional"),
         ("Attends Netherby", "[She went to Netherby] and did well", "school"),
+        ("Has a scribe", "just the second one", "provision"),
         ("Is autistic", "His gran insists [he is autistic]", "diagnosis"),
         ("Has OCD", "[she has OCD]. We havent taken her to anyone yet", "diagnosis"),
         ("Has ADHD", "he has decided [he has ADHD]", "diagnosis"),
