@@ -33,6 +33,7 @@ _CLOSING = re.compile(r"(?:,? i meant?\b)?\*?\)?", re.I)
 _NO_CORRECTION = re.compile(r"(?:'s|(?: \w+)? (?:too|also|as well|is|isn'?t|was|would|could|should|has|runs))\b", re.I)
 
 _MISTYPED = any_of("i meant, autocorrect, typo")  # a new message with a bare "sorry, ADHD" may be adding to the last
+_NOT_THAT = re.compile(r",? not (\w+)", re.I)
 
 # A slip is put right by another thing of its own kind.
 _AMOUNT = re.compile(
@@ -45,6 +46,7 @@ _AFTER_AN_AMOUNT = re.compile(r" ?(?:$|[^\w ']|(?:and|but|so|not|at|in|of|a|per|
 _KINDS = (
     _whole(rf"{WEEKDAY}s?"),
     _whole(MONTH),
+    _whole("infants?|juniors?|primary|secondary"),
     _whole(r"(?:mrs?|ms|miss|mx|dr)\.? \w[\w'-]+"),
     *(_whole(_spellings(table)) for table in (lexicon.CONDITIONS, lexicon.MEDICINES, lexicon.THERAPIES)),
 )
@@ -87,7 +89,10 @@ def corrections_in(text: str) -> Iterator[Correction]:
 def correction_of(fact: str, message: str) -> Correction | None:
     """How a message that opens like "sorry, dysgraphia, autocorrect" puts right a fact from just before."""
     first = next(corrections_in(f"{fact}, {message}"), None) if _MISTYPED.search(message) else None
-    return first if first and first.start == len(fact) and len(first.slips) == 1 else None
+    if not (first and first.start == len(fact) and len(first.slips) == 1):
+        return None
+    named = _NOT_THAT.match(first.right.source, first.end)  # "I meant apply, not appeal" says what the slip was
+    return None if named and term_set(named[1]).isdisjoint(term_set(fact)) else first
 
 
 def as_meant(text: str, corrections: list[Correction]) -> str:

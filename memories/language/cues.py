@@ -122,7 +122,8 @@ ADDITION = any_of("also, too, as well, another, second, additional, on top of, b
 OWNS_A_SLIP = any_of(
     r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) (?:that|me), put me right, fat fingers,
     (?:was|it|that|am|i'?m) wrong, mix(?:ed|ing) (?:\w+ ){0,2}up, muddl(?:ed|ing), autocorrect, no wait, wait no,
-    should (?:say|be|have said), tell a lie, predictive text, other way round, wrong (?:word|term|name|day|child)"""
+    should (?:say|be|have said), tell a lie, take (?:that )?back, predictive text,
+    other way round, wrong (?:word|term|name|day|child)"""
 )
 CORRECTION = re.compile(
     rf"{OWNS_A_SLIP.pattern}|\b(?:sorry|oops|whoops|actually|pardon|hang on|just (?:checked|looked)|not \w+[.!]*$)"

@@ -185,7 +185,7 @@ def _period(name: str, year: int) -> tuple[date, date]:
 
 _LEAD = r"(?:\b(?P<lead>on|in|at|since|from|until|till|by|for|of|to|before|after|during|over|dated|early|late|mid) )?"
 _ORDINAL = r"(?:the )?(?<!year )(?<!yr )\d\d?(?:st|nd|rd|th)?"
-_YEAR_STEP = r"(?: (?P<year_step>last|this|next) year)?"
+_YEAR_STEP = r"(?: (?:of )?(?P<year_step>last|this|next) year)?"
 _OPENS_WITH_A_YEAR = re.compile(r"(last|next) year\b", re.I)
 _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
     (re.compile(_LEAD + pattern, re.I), rule)

@@ -26,6 +26,7 @@ def meant(text):
         ("He's on Concerta, I mean Equasym", "He's on Equasym"),
         ("Her teacher is Mrs Hall. Sorry, Mrs Hill I mean", "Her teacher is Mrs Hill"),
         ("he goes to Elm Park, or rather Elm Grove Primary", "he goes to Elm Grove Primary"),
+        ("hes at Elm infants sorry juniors", "hes at Elm juniors"),
         ("allergic to peanuts, sorry I meant cashews", "allergic to cashews"),
     ],
 )

@@ -8,6 +8,7 @@ from memories.language.dates import absolute, event_date, planned_date
 from tests.rules.builders import NOW
 
 REWORDED = {
+    "Left in February of last year": "Left in February 2025",
     "Review was yesterday": "Review was on 9 March 2026",
     "Yesterday was her last day": "On 9 March 2026 was her last day",
     "Fell the day before yesterday": "Fell on 8 March 2026",

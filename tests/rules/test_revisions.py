@@ -185,3 +185,9 @@ def test_any_verb_will_do_where_the_tagger_has_seen_an_ending():
     assert retired(text, known, proposal(f"provision: {text}", text, status="ended", turn=0)) == [
         "Uses a standing frame"
     ]
+
+
+@pytest.mark.parametrize(("slip", "amended"), [("splints", ["Wears insoles"]), ("invoices", [])])
+def test_a_word_that_the_parent_meant_replaces_only_the_one_that_they_name(slip, amended):
+    shown = window("read: She wears splints", f"sorry I meant insoles, not {slip}", known=["provision: Wears splints"])
+    assert [revision.fact for revision in revisions(shown, [])] == amended

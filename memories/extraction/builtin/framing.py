@@ -16,7 +16,7 @@ SHORTEST_PASSAGE = 6  # words. Fewer in quotation marks are only someone's turn 
 _PAPER = any_of("EHCP, plan, IDP, CSP, statement, draft, report")
 _MADE_UP = any_of(
     r"""(?:write|tell|make up)(?: \w+){1,4} (?:story|poem|song), story (?:where|in which), role.?play, template,
-    (?:can you|let'?s) pretend, ^pretend, made.up example"""
+    (?:can you|let'?s) pretend, ^pretend, made.up example, case study"""
 )
 _LONG_AGO = any_of("old, years ago, back then, found")
 _IN_JEST = re.compile(

@@ -11,7 +11,7 @@ _AN_BEFORE_A_CONSONANT = re.compile(r"(^A|(?<= )a)n(?= (?!hour|hon|heir)[b-df-hj
 _A_BEFORE_WHAT_IS_NOT_COUNTED = re.compile(
     r" an?(?= (?:(?:SEN|1:1) support|\w+ ?therapy)(?:$| (?:for|at|in|on|with|from|every)\b))"
 )
-_REQUESTED_FOR = re.compile(r"(?<=requested) for(?= an? )")
+_NEEDLESS = re.compile(r"(?<=requested) for(?= an? )|(?:(?<=once)|(?<=twice)) times\b")
 _YEAR_CUT_SHORT = re.compile(r"\byr?(?=\d\d?\b)", re.I)
 _YEAR_IN_WORDS = re.compile(rf"\bYear ((?i:{'|'.join(NUMBER_WORDS)}))\b")
 _NAMED_AFTER_SOMEONE = re.compile(r"\b(Down(?=s syndrome)|Tourette|Asperger|Crohn|Addison)s\b")
@@ -21,7 +21,7 @@ def joined(words: tuple[str, ...]) -> str:
     text = re.sub(r" (?=[,.:;)/%-]|'s\b|' |'$)|(?<=[(/-]) ", "", " ".join(words).strip())
     text = re.sub(r'" ([^"]*) "', r'"\1"', text)
     text = _A_BEFORE_A_VOWEL.sub(r"\1n", _AN_BEFORE_A_CONSONANT.sub(r"\1", text))
-    text = _REQUESTED_FOR.sub("", text)
+    text = _NEEDLESS.sub("", text)
     text = _YEAR_CUT_SHORT.sub("Year ", text)
     text = _YEAR_IN_WORDS.sub(lambda year: f"Year {NUMBER_WORDS[year[1].lower()]}", text)
     text = _NAMED_AFTER_SOMEONE.sub(r"\1's", _A_BEFORE_WHAT_IS_NOT_COUNTED.sub("", text))

@@ -16,6 +16,7 @@ from memories.extraction.builtin.joining import joined
         ("attends Epsom Downs", "Attends Epsom Downs"),
         ("in Year seven", "In Year 7"),
         ("parent requested for a review", "Parent requested a review"),
+        ("has OT twice times a week", "Has OT twice a week"),
         ("in yr2", "In Year 2"),
         ("iPad calms him", "iPad calms him"),
     ],
