@@ -47,3 +47,20 @@ def test_a_first_message_becomes_three_memories_in_the_context_and_the_pie(open_
     slices = dict(zip(pie["customdata"], pie["values"], strict=True))
     grown = {row["category"]: more for row in before if (more := slices.get(row["category"], 0) - row["count"])}
     assert grown == {"diagnosis": 1, "school": 1, "professional": 1}
+
+
+def test_a_slip_that_was_remembered_is_withdrawn_when_the_parent_corrects_it(open_page, site):
+    page = open_page("phone")
+    me = Parent(page, site.url)
+    me.sign_up()
+    me.add_child("Alfie")
+    me.say("Alfie is allergic to kiwi")
+    expect(page.locator(".learned li")).to_contain_text("kiwi")
+
+    me.say("Sorry, I typed that wrong. He is allergic to sesame, not kiwi")
+    expect(page.locator(".learned li", has_text="sesame")).to_be_visible()
+    expect(page.locator(".learned li", has_text="allergic to kiwi").get_by_role("button", name="Undo")).to_have_count(0)
+    me.go_to("Memories")
+    expect(page.locator(".fact")).to_have_text(["Is allergic to sesame"])
+    me.go_to("To check")
+    expect(page.locator(".question", has_text="You seemed to correct this")).to_contain_text("Is allergic to kiwi")

@@ -9,6 +9,8 @@ from memories.language.reading import CUE_TERMS, FEELINGS, STANDING
 from memories.language.words import any_of, term_set
 from memories.vocabulary import Category
 
+LOOK_BACK = 300  # characters
+
 _CLAIMS = FEELINGS | term_set("struggles good EHCP teacher")  # of the words that the writer may add
 _DANGLING = re.compile(r"\b\w+s (?:it|them)(?: off| on| worse| better)?$")
 _SOME_KIND_OF = term_set("assessment operation test appointment session pump tube unit card accidents type 1 2")
@@ -45,8 +47,8 @@ def _swaps_the_role(fact: str, span: Span, asked: str) -> bool:
 
 def _leans_on_the_question(fact: str, span: Span, asked: str) -> bool:
     """Whether it takes words from a question that was answered already, for a statement with a point of its own."""
-    borrowed = term_set(fact) & term_set(asked) - term_set(span.text[: span.end] + span.surroundings) - STANDING
-    before = span.text[: span.start]
+    before = span.text[max(0, span.start - LOOK_BACK) : span.start]
+    borrowed = term_set(fact) & term_set(asked) - term_set(before) - term_set(span.surroundings) - STANDING
     is_answered = bool(term_set(before) - _NODS or re.search(r"\w[.!]", before))
     invites_a_list = bool(_OPEN_QUESTION.search(asked)) and not _NO.match(before)
     has_a_point = span.category is not Category.PROFESSIONAL and len(term_set(span.quote)) > 1
