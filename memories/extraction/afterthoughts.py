@@ -14,7 +14,10 @@ from memories.language.corrections import correction_of
 from memories.language.words import any_of, plain, term_set, terms
 from memories.vocabulary import Doubt
 
-_CHANGED = any_of(rf"{cues.ENDED.pattern}, cut, upped, increased, reduced, (?:gone|went) (?:up|down), moved, switched")
+_CHANGED = any_of(
+    rf"""{cues.ENDED.pattern}, now, cut, upped, increased, reduced, raised, lowered, doubled, halved, dropped,
+    (?:gone|went) (?:up|down), moved, switched, changed"""
+)
 
 
 def look_back(
@@ -22,31 +25,44 @@ def look_back(
 ) -> tuple[list[Finding], list[Retraction]]:
     """The findings that stand, and the memories that do not. `doubted` are those that the extractor suspects."""
     fresh = {UUID(int=number): finding for number, finding in enumerate(findings)}
-    changed = {key for finding in findings if _is_a_change(finding, window) for key in finding.replaces}
-    slips = {key: Retraction(key) for key in doubted - changed}
+    doubted |= {key for key, finding in fresh.items() if finding.doubt is Doubt.TAKEN_BACK}
+    slips = {key: Retraction(key) for key in doubted - _changed(fresh, window)} if doubted else {}
     for slip in _slips(fresh, window):
         slips[slip.memory_id] = slip if slip.is_plain else slips.get(slip.memory_id, slip)
 
     standing = []
     for key, finding in fresh.items():
+        doubt = None if finding.doubt is Doubt.TAKEN_BACK else finding.doubt
+        is_a_denial = slips and finding.fact.startswith("No longer ")  # which would say that a slip was once true
         if key in slips:
-            standing += [] if slips[key].is_plain else [replace(finding, doubt=finding.doubt or Doubt.TAKEN_BACK)]
-        elif finding.fact.startswith("No longer ") and (denied := next(filter(slips.get, finding.replaces), None)):
-            slips[denied] = replace(slips[denied], otherwise=finding)  # it would say that the slip was once true
+            standing += [] if slips[key].is_plain else [replace(finding, doubt=doubt or Doubt.TAKEN_BACK)]
+        elif is_a_denial and (denied := next(filter(slips.get, _outdated_by(finding, fresh, window)), None)):
+            slips[denied] = replace(slips[denied], otherwise=finding)
         else:
-            standing.append(finding)
+            standing.append(replace(finding, doubt=doubt))
     return standing, [slip for key, slip in slips.items() if key not in fresh]
 
 
+def _changed(fresh: dict[UUID, Finding], window: Window) -> set[UUID]:
+    changes = (finding for finding in fresh.values() if not finding.doubt and _is_a_change(finding, window))
+    return {key for finding in changes for key in _outdated_by(finding, fresh, window)}
+
+
+def _outdated_by(finding: Finding, fresh: dict[UUID, Finding], window: Window) -> tuple[UUID, ...]:
+    recent = _said_before(finding.turn, finding.sibling_id, fresh, window)
+    return finding.replaces + reconciling.compare(finding, recent).conflicts
+
+
 def _slips(fresh: dict[UUID, Finding], window: Window) -> Iterator[Retraction]:
-    for finding in fresh.values():
-        said = plain(window.turns[finding.turn].text)
-        if window.is_chat and cues.CORRECTION.search(said) and not _is_a_change(finding, window):
-            recent = _said_before(finding.turn, finding.sibling_id, fresh, window)
+    texts = {turn: plain(window.turns[turn].text) for turn in {finding.turn for finding in fresh.values()}}
+    correcting = {turn for turn, text in texts.items() if window.is_chat and cues.CORRECTION.search(text)}
+    for finding in (finding for finding in fresh.values() if finding.turn in correcting):
+        said, recent = texts[finding.turn], _said_before(finding.turn, finding.sibling_id, fresh, window)
+        if recent and not _is_a_change(finding, window):
             yield from _corrected_by(finding, recent, said)
-            if finding.sibling_id and cues.OWNS_A_SLIP.search(said):  # "my mistake, it's Tom who has asthma"
-                misfiled = reconciling.compare(finding, _said_before(finding.turn, None, fresh, window)).same
-                yield from [Retraction(misfiled)] if misfiled else []
+        if finding.sibling_id and cues.OWNS_A_SLIP.search(said):  # "my mistake, it's Tom who has asthma"
+            misfiled = reconciling.compare(finding, _said_before(finding.turn, None, fresh, window)).same
+            yield from [Retraction(misfiled)] if misfiled else []
 
 
 def _said_before(turn: int, sibling_id: UUID | None, fresh: dict[UUID, Finding], window: Window) -> list[Known]:
@@ -54,14 +70,14 @@ def _said_before(turn: int, sibling_id: UUID | None, fresh: dict[UUID, Finding],
     found = [
         Known(key, one.category, one.fact, one.status, one.key, one.said_at, one.turn)
         for key, one in fresh.items()
-        if one.sibling_id == sibling_id
+        if one.turn < turn and one.sibling_id == sibling_id
     ]
     known = found if sibling_id else [*window.known, *found]
     return sorted((fact for fact in known if window.is_one_sitting(fact.turn, turn)), key=lambda fact: fact.turn or 0)
 
 
 def _corrected_by(finding: Finding, recent: list[Known], said: str) -> Iterator[Retraction]:
-    is_sure = finding.doubt in (None, Doubt.SIBLING)
+    is_sure = finding.doubt in (None, Doubt.SIBLING) and not _CHANGED.search(said)
     yield from (Retraction(key, is_plain=is_sure) for key in reconciling.compare(finding, recent).conflicts)
 
     latest = [old for old in recent if old.turn in (finding.turn - 1, finding.turn - 2)]

@@ -120,7 +120,8 @@ SWITCH = any_of(
 )
 ADDITION = any_of("also, too, as well, another, second, additional, on top of, both, alongside, job ?share, one of")
 OWNS_A_SLIP = any_of(
-    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) (?:that|me), put me right, fat fingers,
+    r"""typo, i meant?, correction, my mistake, my bad, (?:scrap|scratch|ignore) that, (?:^|(?<=[.,!] ))ignore me,
+    put me right, fat fingers,
     (?:was|it|that|am|i'?m) wrong, mix(?:ed|ing) (?:\w+ ){0,2}up, muddl(?:ed|ing), autocorrect, no wait, wait no,
     should (?:say|be|have said), tell a lie, take (?:that )?back, predictive text,
     other way round, wrong (?:word|term|name|day|child)"""

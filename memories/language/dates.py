@@ -186,7 +186,7 @@ def _period(name: str, year: int) -> tuple[date, date]:
 _LEAD = r"(?:\b(?P<lead>on|in|at|since|from|until|till|by|for|of|to|before|after|during|over|dated|early|late|mid) )?"
 _ORDINAL = r"(?:the )?(?<!year )(?<!yr )\d\d?(?:st|nd|rd|th)?"
 _YEAR_STEP = r"(?: (?:of )?(?P<year_step>last|this|next) year)?"
-_OPENS_WITH_A_YEAR = re.compile(r"(last|next) year\b", re.I)
+_OPENS_WITH_A_YEAR = re.compile(r"(last|next) year\b")
 _RULES: list[tuple[re.Pattern[str], Callable[[_Mention], str | None]]] = [
     (re.compile(_LEAD + pattern, re.I), rule)
     for pattern, rule in (
@@ -240,9 +240,10 @@ def absolute(fact: str, said_at: datetime, quote: str = "") -> str:
     for pattern, rule in _RULES if _has_a_date_to_place(fact) else ():
         for found in reversed(list(pattern.finditer(fact))):
             parts = {name: (text or "").lower() for name, text in found.groupdict().items()}
-            if parts.get("year_step") == "" and not parts.get("step") and (year := _OPENS_WITH_A_YEAR.match(quote)):
-                parts["year_step"] = year[1].lower()
             when = tense(fact[: found.end()]) or tense(fact) or tense(quote)
+            year = _OPENS_WITH_A_YEAR.match(quote.lower())
+            if year and _STEP[year[1]] == when and parts.get("year_step") == "" and not parts.get("step"):
+                parts["year_step"] = year[1]
             try:
                 written = rule(_Mention(parts, local_day(said_at), when))
             except (ValueError, OverflowError):

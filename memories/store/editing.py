@@ -12,8 +12,8 @@ from memories import classifying, policy, timeline
 from memories.models import Memory
 from memories.store.forgetting import delete, reinstate
 from memories.store.learning import check_writable, reconcile
-from memories.store.ledger import Kind, Ledger
-from memories.vocabulary import Category, ContentType, ExtractedType, State, Status
+from memories.store.ledger import Kind, Ledger, finding_of
+from memories.vocabulary import Category, ContentType, State
 
 
 @transaction.atomic
@@ -85,14 +85,7 @@ def move(memory: Memory, *, to: Child, by: Owner, now: datetime) -> Memory:
     there.child.check_remembered()
     row = _in_use(here, memory)
     delete(here, [row])
-    finding = replace(
-        classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category)),
-        quote=row.quote,
-        status=Status(row.status),
-        pinned=row.pinned,
-        extracted_type=ExtractedType(row.extracted_type) if row.extracted_type else None,
-    )
-    moved, _ = reconcile(there, finding, row.origin)
+    moved, _ = reconcile(there, finding_of(row), row.origin)
     moved.tags, moved.source = list(dict.fromkeys([*moved.tags, *row.tags])), moved.source or row.source
     there.save(moved)
     return moved

@@ -1,6 +1,7 @@
 """One child's memories under the child's lock, and the steps that the store's verbs are made of."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from memories import classifying, meaning, policy, reconciling
 from memories.extraction.types import Finding, Known
 from memories.language import dates
 from memories.models import Memory, MemoryEvent
-from memories.vocabulary import Category, ContentType, Status
+from memories.vocabulary import Category, ContentType, ExtractedType, Status
 
 Kind = MemoryEvent.Kind
 LOG = """
@@ -208,6 +209,17 @@ def _memory(child_id: UUID, memory_id: UUID) -> QuerySet[Memory]:
 
 def _verdict(finding: Finding, entries: Sequence[Entry]) -> reconciling.Verdict:
     return reconciling.compare(finding, list(map(Known.of, entries))) if entries else reconciling.Verdict()
+
+
+def finding_of(row: Memory) -> Finding:
+    """A stored fact as it was found, to be reconciled or asked about afresh."""
+    return replace(
+        classifying.describe(row.fact, said_at=row.confirmed_at, category=Category(row.category)),
+        quote=row.quote,
+        status=Status(row.status),
+        pinned=row.pinned,
+        extracted_type=ExtractedType(row.extracted_type) if row.extracted_type else None,
+    )
 
 
 def is_alike(fact: str, other: str) -> bool:

@@ -131,9 +131,12 @@ def test_a_typing_error_is_in_the_last_message_only(says, child):
     assert (facts(child), questions(child)) == (["Has dysgraphia", "Has epilepsy"], [])
 
 
-def test_a_change_stays_a_change_although_the_parent_says_sorry(says, child):
+@pytest.mark.parametrize(
+    "news", ["Sorry for the slow reply. They have cut her 1:1 to 15 hours", "Actually her 1:1 is now 15 hours"]
+)
+def test_a_change_stays_a_change_although_it_opens_like_a_correction(says, child, news):
     says("she has 25 hours of 1:1", "provision: Has 25 hours of 1:1")
-    says("Sorry for the slow reply. They have cut her 1:1 to 15 hours", "provision: Has 15 hours of 1:1")
+    says(news, "provision: Has 15 hours of 1:1")
     assert (facts(child), len(story(child))) == (["Has 15 hours of 1:1"], 2)
 
 
@@ -183,3 +186,20 @@ def test_a_slip_about_a_sibling_is_dropped_too(model, child):
     model.will_extract(*(fact(f"In Year {n}", "school", f"Tom is in year {n}", about="Tom") for n in (7, 8)))
     tell(child, "Tom is in year 7", "sorry, Tom is in year 8")
     assert questions(tom) == [("In Year 8", "sibling")]
+
+
+def test_history_that_was_deleted_and_restored_survives_a_slip(says, child):
+    says("she goes to Brookside", "school: Attends Brookside", at=days_ago(400))
+    says("she goes to Oakfield now", "school: Attends Oakfield", at=days_ago(200))
+    for verb in (store.forget, store.restore):
+        verb(child.memories.get(fact="Attends Brookside"), by=owner_of(child), now=timezone.now())
+    says("she's at Brookside", "school: Attends Brookside")
+    says("sorry, she's at Oakfield", "school: Attends Oakfield")
+    assert story(child) == ["Attends Brookside", "Attends Oakfield"]
+
+
+def test_a_slip_and_its_denial_in_one_window_leave_nothing(model, child):
+    denial = fact("No longer has asthma", "diagnosis", "she doesn't have asthma", status="ended")
+    model.will_extract(fact("Has asthma", "diagnosis", "she has asthma"), denial)
+    tell(child, "she has asthma", "my mistake, she doesn't have asthma")
+    assert not child.memories.exists()

@@ -118,3 +118,7 @@ def test_a_planned_date_is_never_in_the_past(words, moment):
 @pytest.mark.parametrize(("quote", "year"), [("Last year he had an op, in February", 2025), ("he had an op", 2026)])
 def test_a_year_that_opens_the_quote_places_the_month(quote, year):
     assert absolute("Had an op in February", NOW, quote) == f"Had an op in February {year}"
+
+
+def test_last_year_does_not_place_what_is_to_come():
+    assert absolute("Review is on 3 May", NOW, "Last year was bad, review is on 3 May") == "Review is on 3 May 2026"

@@ -191,3 +191,10 @@ def test_any_verb_will_do_where_the_tagger_has_seen_an_ending():
 def test_a_word_that_the_parent_meant_replaces_only_the_one_that_they_name(slip, amended):
     shown = window("read: She wears splints", f"sorry I meant insoles, not {slip}", known=["provision: Wears splints"])
     assert [revision.fact for revision in revisions(shown, [])] == amended
+
+
+@pytest.mark.parametrize(("news", "doubt"), [("they cut her 1:1 to 15 hours", None), ("1:1 is 15 hours", "taken_back")])
+def test_an_extractor_s_suspicion_of_a_slip_gives_way_to_a_plain_change(news, doubt):
+    first = proposal("provision: Has 25 hours of 1:1", "25 hours of 1:1", is_taken_back=True)
+    said = [first, proposal("provision: Has 15 hours of 1:1", news)]
+    assert [found.doubt for found in standing(said, window("she has 25 hours of 1:1", news))] == [doubt, None]

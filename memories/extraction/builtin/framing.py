@@ -43,7 +43,10 @@ _BY_POSITION = any_of(r"(?:first|second|third|middle|last) one(?! (?:to|in|of|ou
 _HAS_NOT = any_of(r"ha(?:s|ve)(?: not|n'?t) (?:been )?(?:\w+ed|gone off|worn off|lost)")
 _FOR_GOOD = any_of("since, for, in, any ?more, once, now, again")
 _GOING = re.compile(r"(?:Has |Is |Was )?(?:passed away|died|dead|retir(?:ed|ing)|resigned|on maternity)\b", re.I)
-_NAMED_GOING = re.compile(r"[A-Z][a-z]+(?: [A-Z][\w'-]+){1,2} (?:has |is )?(?:left|retir|gone|leav|mov).*")
+_NAMED_GOING = re.compile(
+    r"(?:(?:Mrs?|Ms|Miss|Mx|Dr)(?: [A-Z][\w'-]+){1,2}|[A-Z][a-z]+ [A-Z][\w'-]+(?= has)) "
+    r"(?:has |is )?(?:left|leaving|retired|retiring|gone|moved)\b.*"
+)
 _RELATIVE = r"(?:mother|father|sister|brother).in.law|mil|ex|gran|nan|grandma|auntie|aunt|neighbour|friend"
 _SELF_DIAGNOSED = any_of(
     rf"""(?:{_RELATIVE}) (?:has decided|says|insists|swears|keeps saying|is convinced), online (?:quiz|test), 100%,

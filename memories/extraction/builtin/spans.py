@@ -15,7 +15,7 @@ LONGEST_SPAN, NEARBY = 260, 80  # characters
 
 _NO_BUT = re.compile(r"no,? (?=(?:just|only) \w)", re.I)  # "no, just SEN support" does not deny the support
 _YEAR = re.compile(r" (?:(?:last|next) year|20\d\d|ago)\b")  # without which "in March" would be the wrong March
-_YEAR_FIRST = re.compile(r"\b(?:last|next) year,? $", re.I)
+_YEAR_FIRST = re.compile(r"(?:^|(?<=[.!?] )|(?<=\n))(?:last|next) year,? $", re.I)
 
 
 @dataclass(frozen=True)

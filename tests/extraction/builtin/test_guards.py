@@ -236,6 +236,11 @@ def test_a_doubtful_school_or_a_relatives_diagnosis_is_put_to_the_parent(fact, m
     assert PLAUSIBLE <= confidence_in(Choice(fact, 1.0), span(marked, category)) < SURE
 
 
+@pytest.mark.parametrize("fact", ["Loves Disney movies", "Has CP left side", "Speech therapist Jo has left"])
+def test_a_fact_that_only_looks_like_someones_going_is_stored(fact):
+    assert confidence_in(Choice(fact, 1.0), span(fact)) >= SURE
+
+
 def test_a_second_setting_on_set_days_is_stored():
     said = span("[Fridays at Bramble], the other days at school", "school")
     assert confidence_in(Choice("Attends Bramble on Fridays", 1.0), said) >= SURE
