@@ -24,6 +24,8 @@ def look_back(
     findings: Sequence[Finding], window: Window, *, doubted: frozenset[UUID] = frozenset()
 ) -> tuple[list[Finding], list[Retraction]]:
     """The findings that stand, and the memories that do not. `doubted` are those that the extractor suspects."""
+    if not window.is_chat:
+        return list(findings), []
     fresh = {UUID(int=number): finding for number, finding in enumerate(findings)}
     doubted |= {key for key, finding in fresh.items() if finding.doubt is Doubt.TAKEN_BACK}
     slips = {key: Retraction(key) for key in doubted - _changed(fresh, window)} if doubted else {}
@@ -55,7 +57,7 @@ def _outdated_by(finding: Finding, fresh: dict[UUID, Finding], window: Window) -
 
 def _slips(fresh: dict[UUID, Finding], window: Window) -> Iterator[Retraction]:
     texts = {turn: plain(window.turns[turn].text) for turn in {finding.turn for finding in fresh.values()}}
-    correcting = {turn for turn, text in texts.items() if window.is_chat and cues.CORRECTION.search(text)}
+    correcting = {turn for turn, text in texts.items() if cues.CORRECTION.search(text)}
     for finding in (finding for finding in fresh.values() if finding.turn in correcting):
         said, recent = texts[finding.turn], _said_before(finding.turn, finding.sibling_id, fresh, window)
         if recent and not _is_a_change(finding, window):
@@ -93,8 +95,8 @@ def _corrected_by(finding: Finding, recent: list[Known], said: str) -> Iterator[
 
 def _is_a_change(finding: Finding, window: Window) -> bool:
     """ "Sorry, they have cut it to 15 hours" leaves the 25 hours true of the past."""
-    said = plain(window.turns[finding.turn].text)
-    return bool(_CHANGED.search(plain(finding.quote))) and not cues.OWNS_A_SLIP.search(said)
+    said = window.turns[finding.turn].text
+    return bool(_CHANGED.search(plain(finding.quote))) and not cues.OWNS_A_SLIP.search(plain(said))
 
 
 def _is_retyped(earlier: Known, later: Finding, said: str) -> bool:

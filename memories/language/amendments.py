@@ -123,7 +123,7 @@ def _kind(word: str) -> str:
 def _new_post_holder(fact: str, message: str, said: frozenset[str], disputed: bool) -> Iterator[Amendment]:
     post, verb, holder = fact.partition(" is ")
     newcomers = [found for found in _NEWCOMER.finditer(message) if not term_set(found["name"]) <= term_set(holder)]
-    posts = {term for term in term_set(message) if term in lexicon.ROLES or term in lexicon.THERAPIES}
+    posts = term_set(message) & lexicon.POSTS
     is_meant = posts <= term_set(post) | term_set(post.replace("Class t", "t")) and (posts or term_set(holder) & said)
     replaced = disputed or (_SUCCESSION.search(message) and not cues.ADDITION.search(message))
     if verb and is_meant and replaced and len(newcomers) == 1:

@@ -47,6 +47,7 @@ REFUSED = any_of(
     r"knocked back"
 )
 NEGATED = any_of(rf"not, no, never, cannot, {CONTRACTED_NOT}, unable, refuses, nothing, none, without")
+SAYS_NO = any_of("no, nope, nah")
 _SETTLED = any_of(
     rf"{REFUSED.pattern}, ruled out, withdrawn, withdrew, granted, no longer, negative, cancelled, "
     r"was not diagnosed, not been requested, was considered"

@@ -194,8 +194,8 @@ class Ending:
 
     def _fit_to_person(self, said: frozenset[str], extra: frozenset[str], reading: Reading) -> Fit:
         """There may be two Jens, or two teachers, so half a name or a post alone is only a hint."""
-        name, post = said & reading.person, said & reading.core & _POSTS
-        if len(extra) > bool(name) or extra & _POSTS:
+        name, post = said & reading.person, said & reading.core & lexicon.POSTS
+        if len(extra) > bool(name) or extra & lexicon.POSTS:
             return Fit.NONE
         if name == reading.person or (name and post):
             return Fit.WHOLLY
@@ -215,7 +215,6 @@ class Ending:
         }[self.of]
 
 
-_POSTS = frozenset({*lexicon.ROLES, *lexicon.THERAPIES})
 _WAYS_TO_TALK = term_set("makaton bsl signalong pecs")
 _PURPOSES = term_set("adhd epilepsy seizure sleep reflux")  # "the seizures have stopped" stops no medicine
 

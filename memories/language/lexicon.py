@@ -65,13 +65,12 @@ CONDITIONS = {
     "constipation": "constipated",
     "haemophilia": "hemophilia, haemophiliac",
     "thalassaemia": "thalassemia",
-    "crohn": "",
 } | _as_written(
     """bipolar psychosis schizophrenia eczema scoliosis hydrocephalus spina_bifida fragile_x sickle_cell glue_ear
     nystagmus albinism hemiplegia cleft leukaemia cancer narcolepsy irlen misophonia hyperacusis hyperlexia pica
     attachment_disorder conduct_disorder eating_disorder microcephaly trichotillomania achondroplasia neurofibromatosis
     cataplexy dystonia ataxia dysphagia dysarthria colitis hypothyroidism retinitis tinnitus agoraphobia bulimia rett
-    angelman prader_willi smith_magenis marfan dravet klinefelter tuberous_sclerosis"""
+    angelman prader_willi smith_magenis marfan dravet crohn klinefelter tuberous_sclerosis"""
 )
 
 # A therapy and its therapist share a name: a person's name in the fact tells which is meant.

@@ -75,7 +75,6 @@ _PERSON = re.compile(
     r"(?=,? (?:is|was) (?:now |no longer )?(?:the|his|her|their)\b| has (?:left|retired)| left\b|, (?:the|his|her))"
 )
 _SOMEONE_ELSE = re.compile(r"\bfrom .+? (?=to\b)|,? \b(?:not|instead of|replacing|replaced|taken over from) .+")
-_POSTS = lexicon.ROLES.keys() | lexicon.THERAPIES.keys()
 # "LA caseworker" is the caseworker, but "private speech therapist" is a second one.
 _SAME_POST = term_set(
     "council school class main lead community consultant nhs sen send ehcp temporary acting year time number "
@@ -111,7 +110,7 @@ def _schooling(fact: str) -> Values:
         found["year_group"] = frozenset({NUMBER_WORDS.get(name, name)})
         fact = fact.replace(year[0], "Year 1")
     names = (
-        term_set(name["name"]) - _NOT_A_NAME - _POSTS
+        term_set(name["name"]) - _NOT_A_NAME - lexicon.POSTS
         for name in (*_SCHOOL_NAME.finditer(fact), *_LOWER_CASE_SCHOOL.finditer(fact))
         if not _PART_OF_SCHOOL.fullmatch(name["name"] + " ".join(fact[name.end() :].split(" ")[:2]))
     )
@@ -132,8 +131,8 @@ def person(fact: str) -> frozenset[str]:
     for found in _PERSON.finditer(_SOMEONE_ELSE.sub("", fact)):
         name = found[found.lastgroup or 0]
         # Mrs Day and Will are people, although their names are common words.
-        if found["titled"] or not term_set(name) & (_POSTS | _NOT_A_NAME):
-            return term_set(name) - _POSTS or frozenset(map(stem, words(name)))
+        if found["titled"] or not term_set(name) & (lexicon.POSTS | _NOT_A_NAME):
+            return term_set(name) - lexicon.POSTS or frozenset(map(stem, words(name)))
     return frozenset()
 
 
@@ -144,7 +143,7 @@ def _post_holder(fact: str, category: Category) -> Values:
     title, verb, _ = fact.partition(" is ")
     labelled = bool(verb) and not name & term_set(title)
     said = [term for term in terms(title if labelled else fact) if term not in name and not term.isdigit()]
-    posts = [term for term in said if term in _POSTS]
+    posts = [term for term in said if term in lexicon.POSTS]
     if category is not Category.PROFESSIONAL and not (labelled and posts):
         return {}
     if not labelled:

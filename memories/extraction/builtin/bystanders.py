@@ -41,7 +41,7 @@ _OWNED = re.compile(r"\b(?P<name>[^\W\d]{3,}?)['’]?s (?=(?P<thing>[\w:]+))")
 _A_PEER = "lad|boy|girl|kid|child|friend|mate|classmate|cousin"
 _OWN_PRONOUNS = {"he": "he|him|his", "she": "she|her"}
 _OTHER_PRONOUNS = {"he": ("she", "her"), "she": ("he", "his")}
-_A_CHILD_HAS = term_set("school EHCP").union(lexicon.ROLES, lexicon.THERAPIES)
+_A_CHILD_HAS = term_set("school EHCP").union(lexicon.POSTS)
 _NAME = r"(?P<name>[A-Z][a-z]+)"
 _SOMEONE_AT_HOME = r"(?i:the|their|his|her|my|our) (?:baby|toddler|dog|cat|husband|wife|partner|friend|cousin|nan|gran)"
 _BEFORE_A_SUBJECT = one_of("me, says, said, that, because, cos, friend, mate, classmate, cousin")

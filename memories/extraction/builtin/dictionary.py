@@ -44,7 +44,7 @@ LONG_WORD = 7  # from this length a near miss of a common word is hardly ever me
 
 _NUMBER = re.compile(r"(?:y|yr|year|x)?(\d+(?:[.:]\d+)?)[a-z]*", re.I)  # not P7, which is no Year 7
 _RUN_ON_UNIT = re.compile(r"(\d+(?:\.\d+)?)(secs|mins|hrs|wks|mths|yrs)")
-_IN_THE_CALENDAR = re.compile(f"{MONTH}|{WEEKDAY}s?|reception")
+_CAPITALISED_BUT_NO_NAME = re.compile(f"{MONTH}|{WEEKDAY}s?|reception")
 _HEALTH_WORDS = {
     word
     for table in (lexicon.CONDITIONS, lexicon.MEDICINES)
@@ -64,7 +64,7 @@ class Dictionary:
         # Nothing is mended into a name, or the Brompton would become the Brampton.
         self._by_opening: defaultdict[str, list[str]] = defaultdict(list)
         for word in self._usual:
-            if self.is_everyday(word) or _IN_THE_CALENDAR.fullmatch(word) or word in _HEALTH_WORDS:
+            if self.is_everyday(word) or _CAPITALISED_BUT_NO_NAME.fullmatch(word) or word in _HEALTH_WORDS:
                 self._by_opening[word[0]].append(word)
 
     def is_everyday(self, word: str) -> bool:

@@ -111,11 +111,9 @@ class BuiltinExtractor:
     def _about_sibling(self, sibling: Person, text: str, passage: _Passage, claimed: list[Span]) -> Iterator[Proposal]:
         """Read again as if the sibling were the child. What both readings claim is the child's, unless shared."""
         if centred := subjects.centred_on(sibling, text):
-            person = subjects.with_likely_pronouns(sibling, text)
+            person, child = subjects.with_likely_pronouns(sibling, text), passage.window.child
             for span, choices in self._facts_about(person, self._tagged(person, centred, passage), passage).items():
-                if not any(map(span.overlaps, claimed)) or subjects.is_shared(
-                    span, text, person, [passage.window.child]
-                ):
+                if not any(map(span.overlaps, claimed)) or subjects.is_shared(span, text, person, [child]):
                     yield from _proposals(Change(span, choices, ()), passage, about=sibling.name)
 
     def _tagged(self, person: Person, text: str, passage: _Passage) -> Tagged:

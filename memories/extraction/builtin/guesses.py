@@ -16,7 +16,7 @@ _DANGLING = re.compile(r"\b\w+s (?:it|them)(?: off| on| worse| better)?$")
 _SOME_KIND_OF = term_set("assessment operation test appointment session pump tube unit card accidents type 1 2")
 _TEACHING = term_set("teacher teaches taught class") | {"class_teacher"}
 _NODS = term_set("yes yeah yep aye no nope not oh ok well sorry thanks")
-_OPEN_QUESTION, _NO = any_of("what, which, anything"), any_of("no, nope, nah")
+_OPEN_QUESTION = any_of("what, which, anything")
 _RELIEF = any_of(
     r"""help\w*, work\w*, calm\w*, settl\w+, sooth\w+, good, great, better, best, fine, easier, difference, copes?,
     manages?, can, \w+'ll, will, only, needs?, godsend, magic, sav\w+, brilliant, stops?, trick, yes"""
@@ -47,10 +47,13 @@ def _swaps_the_role(fact: str, span: Span, asked: str) -> bool:
 
 def _leans_on_the_question(fact: str, span: Span, asked: str) -> bool:
     """Whether it takes words from a question that was answered already, for a statement with a point of its own."""
+    shared = term_set(fact) & term_set(asked) - STANDING
+    if not shared:
+        return False
     before = span.text[max(0, span.start - LOOK_BACK) : span.start]
-    borrowed = term_set(fact) & term_set(asked) - term_set(before) - term_set(span.surroundings) - STANDING
+    borrowed = shared - term_set(before) - term_set(span.surroundings)
     is_answered = bool(term_set(before) - _NODS or re.search(r"\w[.!]", before))
-    invites_a_list = bool(_OPEN_QUESTION.search(asked)) and not _NO.match(before)
+    invites_a_list = bool(_OPEN_QUESTION.search(asked)) and not cues.SAYS_NO.match(before)
     has_a_point = span.category is not Category.PROFESSIONAL and len(term_set(span.quote)) > 1
     return bool(borrowed) and is_answered and has_a_point and not invites_a_list
 

@@ -14,7 +14,6 @@ from memories.vocabulary import Category
 _DENIED = re.compile(rf"\b(?:not|never|cannot|nae|{CONTRACTED_NOT}) ((?:\w+ ){{0,2}}\w+)", re.I)
 _CLAUSE_BREAK = re.compile(r"[.!?\n]|\b(?:and|but|so)\b", re.I)
 _NONE_OF = re.compile(r"\bno (\w+)(?=[,.;!]|$)", re.I)
-_NO = any_of("no, nope, nah")
 _HAD_OR_NOT = term_set("EHCP plan").union(lexicon.CONDITIONS)
 _DENIES_IN_OTHER_WORDS = any_of("dislikes, hates, upset, scared, struggles, only, unless, needs")
 _POINTLESS = re.compile(
@@ -148,7 +147,7 @@ def _drops_a_not(fact: str, span: Span) -> bool:
     phrases = [] if _DENIES_IN_OTHER_WORDS.search(fact) else _DENIED.findall(said)
     phrases += _NONE_OF.findall(span.quote)
     denied = {term for phrase in phrases for term in terms(phrase)[:1]}
-    if span.start < ANSWER_REACH and _NO.match(span.text):
+    if span.start < ANSWER_REACH and cues.SAYS_NO.match(span.text):
         borrowed = term_set(fact) - term_set(span.text[: span.end + NEARBY])  # from the question, which got a "no"
         is_the_question = len(borrowed) > 1 or (span.category in TRAITS and 2 * len(borrowed) > len(term_set(fact)))
         denied |= borrowed if is_the_question else borrowed & _HAD_OR_NOT
